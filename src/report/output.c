@@ -124,7 +124,7 @@ bool output_goes_to(const char *list, const char *path, const struct origin *ori
     struct reason why;
     for (struct destination each; next_destination(&list, &each);)
         if (each.format && output_path_expand(own, each.text, each.length, origin, &why) == 0 &&
-            strcmp(own, path) == 0)
+            output_paths_collide(own, path))
             return true;
     return false;
 }

@@ -19,7 +19,7 @@ enum output_need output_need(const struct output_plan *plan);
 /* Whether all of the list is understood. */
 int output_check(const char *list, struct reason *why);
 
-/* Whether the list sends this process's report to the expanded `path`, as spelled. */
+/* Whether the list sends this process's report to the file at the expanded `path`. */
 bool output_goes_to(const char *list, const char *path, const struct origin *origin);
 
 /* Each failure warns, and sends the table to stderr. Returns the last of them. */

@@ -117,3 +117,26 @@ int output_path_expand(char path[PATH_MAX], const char *pattern, size_t length,
                     PATH_MAX - 1);
     return 0;
 }
+
+/* Returns the file's name within the folder, or NULL if there is no such folder. */
+static const char *stat_folder_of(const char *path, struct stat *folder)
+{
+    char text[PATH_MAX + 1];
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    snprintf(text, sizeof text, "%.*s.", (int)(name - path), path);
+    return stat(text, folder) == 0 ? name : NULL;
+}
+
+static bool is_same_inode(const struct stat *one, const struct stat *other)
+{
+    return one->st_dev == other->st_dev && one->st_ino == other->st_ino;
+}
+
+bool output_paths_collide(const char *one, const char *other)
+{
+    struct stat first, second;
+    if (stat(one, &first) == 0 && stat(other, &second) == 0)
+        return S_ISREG(first.st_mode) && is_same_inode(&first, &second);
+    const char *name = stat_folder_of(one, &first), *other_name = stat_folder_of(other, &second);
+    return name && other_name && strcmp(name, other_name) == 0 && is_same_inode(&first, &second);
+}

@@ -31,6 +31,9 @@ void origin_read(struct origin *origin);
 int output_path_expand(char path[PATH_MAX], const char *pattern, size_t length,
                        const struct origin *origin, struct reason *why);
 
+/* Whether writing one expanded path would replace the other's file, which need not exist yet. */
+bool output_paths_collide(const char *one, const char *other);
+
 /* Whether the pattern has %r, or both %h and %p. */
 bool output_path_is_per_rank(const char *pattern, size_t length);
 

@@ -143,10 +143,18 @@ class Formats(ReportTest):
             self.assertNotIn("roofs", self.read_json("r.json"))
 
     def test_the_timeline_does_not_replace_the_report(self):
-        said = self.run_program(WRITER, "a", BURETTE_OUTPUT="r.csv, r.json", BURETTE_TRACE="r.json")
-        self.assertIn("the timeline goes to r.json.trace.json", said)
-        self.assertIn("a", self.read_regions("r.json"))
-        self.assertIn("traceEvents", (self.folder / "r.json.trace.json").read_text())
+        (self.folder / "sub").mkdir()
+        (self.folder / "link").symlink_to("r.json")
+        for path in "r.json", "./r.json", "sub/../r.json", f"{self.folder}//r.json", "link":
+            said = self.run_program(WRITER, "a", BURETTE_OUTPUT="r.csv, r.json", BURETTE_TRACE=path)
+            self.assertIn(f"the timeline goes to {path}.trace.json", said)
+            self.assertIn("a", self.read_regions("r.json"))
+            timeline = self.folder / f"{path}.trace.json"
+            self.assertIn("traceEvents", timeline.read_text())
+            timeline.unlink()
+            (self.folder / "r.json").unlink()
+        self.run_program(WRITER, "a", BURETTE_OUTPUT="r.json", BURETTE_TRACE="sub/r.json")
+        self.assertIn("traceEvents", (self.folder / "sub/r.json").read_text())
 
     def test_a_long_table_loads_without_a_warning(self):
         self.run_program(WRITER, *(f"r{i}" for i in range(15000)), BURETTE_OUTPUT="r.csv")
