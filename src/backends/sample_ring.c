@@ -63,7 +63,7 @@ int sample_plan_make(struct sample_plan *plan, const struct event_code *code, ui
     const struct perf_code *detail = code->detail;
     if (check_sampled_code(detail, period, why))
         return why->code;
-    *plan = (struct sample_plan){.mode = detail->mode};
+    *plan = (struct sample_plan){.mode = detail->mode, .is_clock = perf_code_is_clock(detail)};
     for (int pmu = 0; pmu < MAX_CORE_PMUS; pmu++)
         if (detail->encoded & 1U << pmu)
             plan->events[plan->count++] = detail->encodings[pmu];

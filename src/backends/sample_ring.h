@@ -13,6 +13,7 @@ struct sample_plan {
     struct pmu_event events[MAX_CORE_PMUS];
     enum count_mode mode;
     uint64_t period;
+    bool is_clock; /* so the period is in nanoseconds */
 };
 
 /* Takes the code of a resolved event. A `period` of 0 is one that suits the event. */

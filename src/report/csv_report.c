@@ -271,8 +271,8 @@ static void put_csv_run(const struct csv_subject *subject, const struct report *
 
     const struct result_sampling *sampling = &results->sampling;
     if (sampling->mode) {
-        put_csv_fact(subject, "sampling", "period", (double)sampling->period, NULL,
-                     sampling->event);
+        put_csv_fact(subject, "sampling", "period", (double)sampling->period,
+                     sampling_period_unit(sampling), sampling->event);
         put_csv_fact(subject, "sampling", "samples", (double)sampling->count, NULL, sampling->mode);
         put_csv_fact(subject, "sampling", "lost samples", (double)sampling->lost, NULL, NULL);
     }

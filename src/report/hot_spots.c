@@ -50,6 +50,7 @@ static void describe_sampling(struct result_sampling *sampling, const struct run
 {
     static const char *const mode_names[] = {"", "user", "kernel", "user+kernel"};
     sampling->period = run->plan.sample.period;
+    sampling->is_clock = run->plan.sample.is_clock;
     sampling->why = run->plan.unsampled;
     for (const struct run_thread *thread = run->threads; thread; thread = thread->next) {
         struct watch *watch = thread->watch;

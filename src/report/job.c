@@ -78,6 +78,7 @@ void job_add_run(struct job *job, const struct job_run *run)
         sampling->event = job_text(job, run->sampling.event);
         sampling->mode = job_text(job, run->sampling.mode);
         sampling->period = run->sampling.period;
+        sampling->is_clock = run->sampling.is_clock;
     }
     sampling->count += run->sampling.count;
     sampling->lost += run->sampling.lost;

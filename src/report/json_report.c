@@ -278,6 +278,7 @@ static void json_sampling_and_trace(struct json_stream *json, const struct resul
         json_string(json, "event", sampling->event);
         json_string(json, "mode", sampling->mode);
         json_number(json, "period", (double)sampling->period);
+        json_string(json, "period_unit", sampling->mode ? sampling_period_unit(sampling) : NULL);
         json_number(json, "count", (double)sampling->count);
         json_number(json, "lost", (double)sampling->lost);
         json_open(json, "problems", '[');

@@ -110,11 +110,17 @@ struct result_group {
 struct result_sampling {
     const char *event;
     const char *mode;      /* as in struct provenance; NULL if nothing was sampled */
-    uint64_t period;       /* events from one sample to the next */
+    uint64_t period;       /* from one sample to the next */
+    bool is_clock;         /* so the period is in nanoseconds, not events */
     uint64_t count, lost;  /* in all regions */
     struct reason why;     /* if its code is set: why some threads, or all, have no samples */
     struct reason unnamed; /* if its code is set: why functions are shown as addresses */
 };
+
+static inline const char *sampling_period_unit(const struct result_sampling *sampling)
+{
+    return sampling->is_clock ? "ns" : "events";
+}
 
 /* All zeros unless BURETTE_TRACE is set. A record is one call. */
 struct result_trace {

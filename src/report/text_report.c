@@ -333,8 +333,9 @@ static void put_sampling(FILE *out, const struct result_sampling *sampling)
     fputs(":\n", out);
     if (sampling->mode)
         fprintf(out,
-                "    every %" PRIu64 ", in %s mode: %" PRIu64 " in regions, %" PRIu64 " lost\n",
-                sampling->period, sampling->mode, sampling->count, sampling->lost);
+                "    every %" PRIu64 " %s, in %s mode: %" PRIu64 " in regions, %" PRIu64 " lost\n",
+                sampling->period, sampling_period_unit(sampling), sampling->mode, sampling->count,
+                sampling->lost);
     put_reason(out, sampling->mode ? "    some are missing: " : "    ", &sampling->why);
     put_reason(out, "    functions have no names: ", &sampling->unnamed);
 }

@@ -174,5 +174,15 @@ class Formats(ReportTest):
         lost = table[(table.name == "lost samples") & (table.region == "kernel")]
         self.assertEqual(list(lost.value), [samples["lost"]])
 
+    def test_the_sampling_period_has_its_unit(self):
+        for event, period, unit in ("task-clock", 500000, "ns"), ("page-faults", 7, "events"):
+            self.run_program(WRITER, BURETTE_OUTPUT=ALL, BURETTE_SAMPLE=f"{event}@{period}")
+            sampling, table = self.read_json("r.json")["sampling"], self.read_csv("r.csv")
+            if not sampling["mode"]:
+                self.skipTest(sampling["problems"][0]["reason"])
+            self.assertEqual((sampling["period"], sampling["period_unit"]), (period, unit))
+            self.assertEqual(list(table[table.name == "period"].unit), [unit])
+            self.assertIn(f"every {period} {unit},", (self.folder / "r.txt").read_text())
+
 
 unittest.main(verbosity=2)
