@@ -11,6 +11,7 @@ install(TARGETS burette burette_marker burette_openmp burette_mpi EXPORT burette
 install(FILES $<TARGET_FILE_DIR:burette>/liblikwid$<TARGET_LINKER_FILE_SUFFIX:burette> TYPE LIB)
 install(DIRECTORY include/ TYPE INCLUDE)
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/burette)
+install(FILES docs/report.schema.json DESTINATION ${CMAKE_INSTALL_DATADIR}/burette)
 
 set(burette_is_shared TRUE)
 if(TARGET burette_static)

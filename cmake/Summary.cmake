@@ -26,9 +26,12 @@ if(PROJECT_IS_TOP_LEVEL AND BURETTE_INSTALL AND NOT BURETTE_POSIX AND NOT TARGET
 endif()
 
 # Only a warning: a cluster's login node often differs from its compute nodes.
-set(paranoid_file /proc/sys/kernel/perf_event_paranoid)
-if(perf_event IN_LIST burette_backends_on AND NOT CMAKE_CROSSCOMPILING AND EXISTS ${paranoid_file})
-    file(STRINGS ${paranoid_file} paranoid)
+if(NOT DEFINED burette_paranoid_file) # A test names its own.
+    set(burette_paranoid_file /proc/sys/kernel/perf_event_paranoid)
+endif()
+if(perf_event IN_LIST burette_backends_on AND NOT CMAKE_CROSSCOMPILING
+   AND EXISTS ${burette_paranoid_file})
+    file(STRINGS ${burette_paranoid_file} paranoid)
     if(paranoid GREATER 2)
         message(WARNING "kernel.perf_event_paranoid is ${paranoid} on this machine. Debian's and "
                 "Ubuntu's kernels then let only root use perf_event, so other users get time, page "

@@ -14,7 +14,7 @@ function(packaging_test name)
         SKIP_RETURN_CODE 77 TIMEOUT 600 LABELS packaging ENVIRONMENT "${environment}")
 endfunction()
 
-foreach(check symbols find_package find_likwid pkg_config fully_static amalgamation)
+foreach(check symbols schema find_package find_likwid pkg_config fully_static amalgamation)
     packaging_test(packaging.${check} ${check})
 endforeach()
 packaging_test(packaging.runtimes project tests/packaging/runtimes)
@@ -27,5 +27,6 @@ foreach(example IN LISTS examples)
 endforeach()
 
 add_test(NAME packaging.clashing_names COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/clashing/run)
-set_tests_properties(packaging.clashing_names PROPERTIES
+add_test(NAME packaging.paranoid_warning COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/paranoid-warning)
+set_tests_properties(packaging.clashing_names packaging.paranoid_warning PROPERTIES
     SKIP_RETURN_CODE 77 LABELS packaging ENVIRONMENT CC=${CMAKE_C_COMPILER})
