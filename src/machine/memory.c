@@ -6,23 +6,34 @@
 #include <string.h>
 #include <sys/param.h>
 
+/* The bytes on a line like "MemFree: 12 kB", or -ENODATA. */
+static int64_t meminfo_bytes(const char *text, const char *key)
+{
+    const char *field = strstr(text, key);
+    if (!field)
+        return -ENODATA;
+    field += strlen(key);
+    field += strspn(field, " ");
+    uint64_t kib;
+    if (!text_to_u64(field, strspn(field, "0123456789"), 10, &kib) || kib > INT64_MAX / 1024)
+        return -ENODATA;
+    return (int64_t)kib * 1024;
+}
+
+int64_t memory_available(void)
+{
+    char text[8192];
+    const int length = sysfs_read(text, sizeof text, "/proc/meminfo");
+    return length < 0 ? length : meminfo_bytes(text, "MemAvailable:");
+}
+
 int64_t memory_free_on_node(int node)
 {
     char text[8192];
     int length = sysfs_read(text, sizeof text, "/sys/devices/system/node/node%d/meminfo", node);
     if (length == -ENOENT && node == 0) /* a kernel without NUMA */
         length = sysfs_read(text, sizeof text, "/proc/meminfo");
-    if (length < 0)
-        return length;
-    const char *field = strstr(text, "MemFree:");
-    if (!field)
-        return -ENODATA;
-    field += strlen("MemFree:");
-    field += strspn(field, " ");
-    uint64_t kib;
-    if (!text_to_u64(field, strspn(field, "0123456789"), 10, &kib) || kib > INT64_MAX / 1024)
-        return -ENODATA;
-    return (int64_t)kib * 1024;
+    return length < 0 ? length : meminfo_bytes(text, "MemFree:");
 }
 
 /* The least room in the group at `path`, which this shortens, and in those above it. */

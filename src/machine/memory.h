@@ -6,6 +6,9 @@
 
 #include <stddef.h>
 
+/* The bytes that the kernel could give without swapping, or a negative errno. */
+int64_t memory_available(void);
+
 /* A node's free bytes, or a negative errno. Nodes are given by the kernel's ids. */
 int64_t memory_free_on_node(int node);
 

@@ -2,9 +2,7 @@
 
 #include "base/clock.h"
 #include "base/log.h"
-#include "base/sysfs.h"
 #include "base/system.h"
-#include "base/text.h"
 #include "machine/memory.h"
 #include "machine/pinned_thread.h"
 
@@ -53,18 +51,11 @@ struct roof_worker {
 
 int64_t roof_memory_room(void)
 {
-    static const char key[] = "MemAvailable:";
-    char text[8192];
-    uint64_t bytes = system_free_bytes(), kib;
-    const char *field =
-        sysfs_read(text, sizeof text, "/proc/meminfo") > 0 ? strstr(text, key) : NULL;
-    if (field) {
-        field += strlen(key) + strspn(field + strlen(key), " ");
-        if (text_to_u64(field, strspn(field, "0123456789"), 10, &kib))
-            bytes = kib * 1024;
-    }
+    int64_t bytes = memory_available();
+    if (bytes < 0)
+        bytes = (int64_t)system_free_bytes();
     const int64_t in_cgroup = memory_left_in_cgroup();
-    return MIN((int64_t)bytes, in_cgroup);
+    return MIN(bytes, in_cgroup);
 }
 
 static void roof_sleep_until(uint64_t ns)

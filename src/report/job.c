@@ -129,9 +129,10 @@ static void add_job_figure(struct job_figure *sum, const struct job_figure *part
 static int by_source_and_start(const void *a, const void *b)
 {
     const struct job_span *left = a, *right = b;
-    if (left->figure != right->figure || left->site != right->site)
-        return left->figure != right->figure ? left->figure - right->figure
-                                             : left->site - right->site;
+    if (left->figure != right->figure)
+        return left->figure - right->figure;
+    if (left->site != right->site)
+        return left->site < right->site ? -1 : 1;
     return (left->first_start > right->first_start) - (left->first_start < right->first_start);
 }
 

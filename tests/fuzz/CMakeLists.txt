@@ -1,10 +1,13 @@
-# Every build compiles the targets; the fuzz preset links them with libFuzzer. See scripts/fuzz.
-foreach(name cpu_expression event_string group_file kernel_files marker_file settings)
+# Each source is a target. Every build compiles them; the fuzz preset links them with libFuzzer.
+# See scripts/fuzz.
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+foreach(source IN LISTS sources)
+    cmake_path(GET source STEM name)
     if(CMAKE_C_FLAGS MATCHES fuzzer-no-link)
-        add_executable(fuzz_${name} ${name}.c $<TARGET_OBJECTS:burette_objects>)
+        add_executable(fuzz_${name} ${source} $<TARGET_OBJECTS:burette_objects>)
         target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
     else()
-        add_library(fuzz_${name} OBJECT ${name}.c)
+        add_library(fuzz_${name} OBJECT ${source})
     endif()
     burette_strict(fuzz_${name})
     target_link_libraries(fuzz_${name} PRIVATE burette_objects)

@@ -32,6 +32,7 @@ struct rank {
 static struct rank ranks[MAX_RANKS];
 static int rank_count, per_host;
 static uint64_t began;
+static int bytes_before_damage = -1; /* of the summaries; negative for none */
 static pthread_mutex_t post_lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t post_changed = PTHREAD_COND_INITIALIZER;
 
@@ -64,6 +65,11 @@ static int fetch(void *context, int from, void *bytes, int capacity)
         pthread_cond_wait(&post_changed, &post_lock);
     const bool fits = sender->length <= capacity;
     memcpy(bytes, sender->message, fits ? (size_t)sender->length : 0);
+    if (fits && capacity > (int)sizeof(int) && bytes_before_damage >= 0) {
+        if (bytes_before_damage < sender->length)
+            ((unsigned char *)bytes)[bytes_before_damage] ^= 0x7f;
+        bytes_before_damage -= sender->length;
+    }
     sender->message = NULL;
     pthread_cond_broadcast(&post_changed);
     pthread_mutex_unlock(&post_lock);
@@ -285,6 +291,26 @@ TEST(the_roots_memory_does_not_grow_with_ranks)
     assert_between((double)ranks[0].job.arena.total, of_two, 1.2 * of_two);
 }
 
+TEST(a_damaged_byte_fails_the_job_or_changes_only_a_value)
+{
+    int refusals = 0;
+    for (int place = 0; bytes_before_damage < 0; place++) {
+        plan_job(2, 1, 2);
+        ranks[0].region_count = 0;
+        bytes_before_damage = place;
+        const struct results results = run_job();
+        refusals += ranks[0].outcome < 0;
+        for (int g = 0; g < results.group_count; g++) {
+            const struct result_group *group = &results.groups[g];
+            require(group->notes && group->notes->event < group->set->count);
+            for (size_t r = 0; r < group->region_count; r++)
+                require(group->regions[r].name);
+        }
+    }
+    bytes_before_damage = -1;
+    assert_true(refusals > 100);
+}
+
 TEST(a_rank_out_of_memory_fails_all_and_blocks_none)
 {
     for (int victim = 0; victim < 4; victim++) {
@@ -310,6 +336,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(statistics_cover_the_ranks_that_have_the_region),
         cmocka_unit_test(ranks_with_other_events_form_a_group_of_their_own),
         cmocka_unit_test(the_roots_memory_does_not_grow_with_ranks),
+        cmocka_unit_test(a_damaged_byte_fails_the_job_or_changes_only_a_value),
         cmocka_unit_test(a_rank_out_of_memory_fails_all_and_blocks_none),
     };
     return RUN_TESTS(tests, argc, argv);
