@@ -32,7 +32,6 @@ struct group_parser {
     struct {
         const char *name, *formula;
         int line;
-        bool seems_split;
     } metrics[GROUP_FILE_MAX_METRICS];
     struct {
         const char *counters, *text;
@@ -68,13 +67,6 @@ static int parse_event_line(struct group_parser *p, char *line)
     return 0;
 }
 
-/* Taking the last word of "a / b" would give a plausible, wrong number. */
-static bool ends_in_operator(const char *name)
-{
-    const char *last = name + strlen(name) - 1;
-    return strchr("+*/^(,", *last) || (*last == '-' && last > name && last[-1] == ' ');
-}
-
 static int parse_metric_line(struct group_parser *p, char *line)
 {
     char *end = line;
@@ -98,7 +90,6 @@ static int parse_metric_line(struct group_parser *p, char *line)
     p->metrics[m].name = line;
     p->metrics[m].formula = formula;
     p->metrics[m].line = p->line;
-    p->metrics[m].seems_split = ends_in_operator(line);
     return 0;
 }
 
@@ -271,6 +262,35 @@ static int attach_miscount(struct group_file *file, const char *counters, const 
     return 0;
 }
 
+/* Taking the last word of "a / b" would give a plausible, wrong number. */
+static bool ends_in_operator(const char *name)
+{
+    const char *last = name + strlen(name) - 1;
+    return strchr("+*/^(,", *last) || (*last == '-' && last > name && last[-1] == ' ');
+}
+
+/* "Sum PMC0 +PMC1" would pass for a metric "Sum PMC0" whose value is PMC1. */
+static bool continues_its_name(const struct group_parser *p, int m)
+{
+    const char *name = p->metrics[m].name, *end = name + strlen(name);
+    while (end > name && end[-1] == ')')
+        end--;
+    const char *word = end;
+    while (word > name && !strchr(" +-*/%^(,", word[-1]))
+        word--;
+    return strchr("+-", *p->metrics[m].formula) && word > name &&
+           find_counter(p->events, p->file->event_count, word, (size_t)(end - word)) >= 0;
+}
+
+static int check_formula_is_whole(const struct group_parser *p, int m, struct reason *why)
+{
+    if (ends_in_operator(p->metrics[m].name))
+        return fail(why, -EINVAL, "the name ends in an operator, as if the formula had blanks");
+    if (continues_its_name(p, m))
+        return fail(why, -EINVAL, "the name ends in a counter, as if the formula had blanks");
+    return 0;
+}
+
 static int compile_metric(struct group_parser *p, int m, const struct formula_variables *variables)
 {
     struct group_file *file = p->file;
@@ -279,11 +299,10 @@ static int compile_metric(struct group_parser *p, int m, const struct formula_va
     p->line = p->metrics[m].line;
     struct reason why = {0};
     metric->formula = (struct formula){0};
-    const int err =
-        p->metrics[m].seems_split
-            ? fail(&why, -EINVAL, "the name ends in an operator, as if the formula had blanks")
-            : formula_compile(&metric->formula, p->metrics[m].formula, variables, &file->arena,
-                              &why);
+    int err = check_formula_is_whole(p, m, &why);
+    if (!err)
+        err =
+            formula_compile(&metric->formula, p->metrics[m].formula, variables, &file->arena, &why);
     if (err == -EINVAL) {
         char problem[1024];
         snprintf(problem, sizeof problem, "%s:%d: %s", file->path, p->line, why.cause);

@@ -149,6 +149,16 @@ TEST(a_formula_with_blanks_is_not_taken_for_its_last_word)
     assert_true(isnan(metric(0)) && isnan(metric(1)) && metric(2) == 2);
 }
 
+TEST(a_blank_before_a_sign_does_not_drop_the_first_term)
+{
+    assert_int_equal(parse("EVENTSET\nPMC0 A\nMETRICS\nSum PMC0 +1\nRest 2*(1+pmc0) -PMC0\n"
+                           "Minus one -1\nPMC0 -PMC0\nHalf of PMC0 PMC0/2"),
+                     0);
+    assert_contains(file->metrics[0].problem, "dir/G.txt:4: the name ends in a counter");
+    assert_true(isnan(metric(0)) && isnan(metric(1)));
+    assert_true(metric(2) == -1 && metric(3) == -100 && metric(4) == 50);
+}
+
 TEST(a_bad_formula_spoils_only_its_own_metric)
 {
     assert_int_equal(parse("EVENTSET\nPMC0 A\nMETRICS\nBad PMC7*2\nGood PMC0*2\n"), 0);
@@ -218,6 +228,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(damaged_files_load_or_name_their_line),
         cmocka_unit_test(errors_name_file_line_and_cause),
         cmocka_unit_test(a_formula_with_blanks_is_not_taken_for_its_last_word),
+        cmocka_unit_test(a_blank_before_a_sign_does_not_drop_the_first_term),
         cmocka_unit_test(a_bad_formula_spoils_only_its_own_metric),
         cmocka_unit_test(likwids_other_features_are_understood),
         cmocka_unit_test(ratios_are_bundled_and_sums_are_not),
