@@ -18,6 +18,7 @@ class Burette(CMakePackage):
 
     variant("shared", default=True, description="Build a shared library, not a static one")
     variant("fortran", default=True, description="Build the Fortran module")
+    variant("symbols", default=True, description="Name sampled functions with libdw")
     variant(
         "backends",
         default=",".join(BACKENDS),
@@ -33,6 +34,7 @@ class Burette(CMakePackage):
     depends_on("hwloc@2.5:")
     depends_on("numactl")
     depends_on("libpfm4")
+    depends_on("elfutils", when="+symbols")
 
     requires("platform=linux")
 
@@ -40,6 +42,7 @@ class Burette(CMakePackage):
         return [
             self.define_from_variant("BUILD_SHARED_LIBS", "shared"),
             self.define_from_variant("BURETTE_FORTRAN", "fortran"),
+            self.define_from_variant("BURETTE_SYMBOLS", "symbols"),
             self.define("BUILD_TESTING", False),
         ] + [
             self.define(f"BURETTE_BACKEND_{name.upper()}", self.spec.satisfies(f"backends={name}"))
