@@ -155,6 +155,7 @@ static void wire_run(struct wire *wire, struct job_run *run)
     wire_text(wire, &run->sampling.mode);
     wire_expect_count(wire, run->rank_count, WIRE_MOST);
     wire_expect_count(wire, run->thread_count, WIRE_MOST);
+    wire_expect_flag(wire, &run->sampling.is_clock);
     wire_expect_flag(wire, &run->trace.is_on);
     wire_expect_reason(wire, &run->sampling.why);
     wire_expect_reason(wire, &run->sampling.unnamed);
