@@ -4,12 +4,12 @@
 #include "api/entry.h"
 #include "api/groups.h"
 #include "api/machine.h"
+#include "base/signals.h"
 #include "machine/cpu_mask.h"
 #include "report/text_layout.h"
 
 #include <burette.h>
 #include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -70,18 +70,12 @@ static void *run_self_checks(void *argument)
     return NULL;
 }
 
-/* The host's signals are not this thread's to take; its own faults are. */
 static int run_on_own_thread(struct selftest_job *job, struct reason *why)
 {
-    static const int faults[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGSYS, SIGTRAP};
-    sigset_t blocked, host;
-    sigfillset(&blocked);
-    for (size_t i = 0; i < COUNT_OF(faults); i++)
-        sigdelset(&blocked, faults[i]);
     pthread_t thread;
-    pthread_sigmask(SIG_BLOCK, &blocked, &host);
+    const sigset_t host_mask = signals_block();
     const int err = pthread_create(&thread, NULL, run_self_checks, job);
-    pthread_sigmask(SIG_SETMASK, &host, NULL);
+    signals_restore(&host_mask);
     if (err)
         return fail(why, -err, "cannot start a thread: %s", strerror(err));
     pthread_join(thread, NULL);

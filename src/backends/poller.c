@@ -1,10 +1,10 @@
 #include "backends/poller.h"
 
 #include "base/clock.h"
+#include "base/signals.h"
 
 #include <fcntl.h>
 #include <pthread.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <string.h>
 #include <unistd.h>
@@ -70,12 +70,9 @@ static int start_poller(void)
     pthread_cond_init(&poller.wake, &attributes);
     pthread_condattr_destroy(&attributes);
 
-    /* The thread inherits the mask, so that there is no moment at which it could take a signal. */
-    sigset_t all, hosts;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &hosts);
+    const sigset_t host_mask = signals_block();
     const int err = pthread_create(&poller.thread, NULL, run_poller, NULL);
-    pthread_sigmask(SIG_SETMASK, &hosts, NULL);
+    signals_restore(&host_mask);
     if (!err)
         pthread_setname_np(poller.thread, "burette-poller");
     poller.process = err ? 0 : getpid();

@@ -1,9 +1,8 @@
 #include "machine/pinned_thread.h"
 
+#include "base/signals.h"
 #include "base/system.h"
 #include "machine/cpu_mask.h"
-
-#include <signal.h>
 
 int pinned_thread_start(pthread_t *thread, int cpu, void *(*run)(void *), void *argument)
 {
@@ -13,13 +12,11 @@ int pinned_thread_start(pthread_t *thread, int cpu, void *(*run)(void *), void *
     int err = pthread_attr_init(&attributes);
     if (err)
         return -err;
-    sigset_t all, host_signals;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &host_signals);
+    const sigset_t host_mask = signals_block();
     err = -system_set_start_affinity(&attributes, mask.words, sizeof mask);
     if (!err)
         err = pthread_create(thread, &attributes, run, argument);
-    pthread_sigmask(SIG_SETMASK, &host_signals, NULL);
+    signals_restore(&host_mask);
     pthread_attr_destroy(&attributes);
     return -err;
 }

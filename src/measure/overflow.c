@@ -1,7 +1,8 @@
 #include "measure/overflow.h"
 
+#include "base/signals.h"
+
 #include <poll.h>
-#include <signal.h>
 #include <string.h>
 #include <sys/eventfd.h>
 #include <unistd.h>
@@ -30,18 +31,11 @@ static void *call_back_for_overflows(void *argument)
     return NULL;
 }
 
-/* The thread inherits the mask, and so never takes a signal that is meant for the host. Those of
- * a fault stay open, or the host's crash handler would miss one in its callback. */
 static int start_caller(struct overflow *overflow)
 {
-    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL};
-    sigset_t blocked, host_mask;
-    sigfillset(&blocked);
-    for (size_t i = 0; i < COUNT_OF(faults); i++)
-        sigdelset(&blocked, faults[i]);
-    pthread_sigmask(SIG_BLOCK, &blocked, &host_mask);
+    const sigset_t host_mask = signals_block();
     const int err = pthread_create(&overflow->caller, NULL, call_back_for_overflows, overflow);
-    pthread_sigmask(SIG_SETMASK, &host_mask, NULL);
+    signals_restore(&host_mask);
     return -err;
 }
 

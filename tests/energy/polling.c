@@ -95,7 +95,7 @@ static uint64_t blocked_signals(const char *task)
     return blocked;
 }
 
-TEST(it_blocks_all_signals_and_the_host_keeps_its_mask)
+TEST(it_blocks_all_signals_but_faults_and_the_host_keeps_its_mask)
 {
     if (SANITIZED)
         skip_because("sanitizers keep some signals for themselves");
@@ -114,8 +114,10 @@ TEST(it_blocks_all_signals_and_the_host_keeps_its_mask)
     closedir(tasks);
     for (int number = 1; number < SIGRTMAX; number++) {
         assert_int_equal(sigismember(&after, number), sigismember(&before, number));
+        const bool is_fault = number == SIGSEGV || number == SIGBUS || number == SIGILL ||
+                              number == SIGFPE || number == SIGSYS || number == SIGTRAP;
         if (number != SIGKILL && number != SIGSTOP && (number < 32 || number >= SIGRTMIN))
-            assert_true(blocked >> (number - 1) & 1);
+            assert_int_equal(blocked >> (number - 1) & 1, !is_fault);
     }
 }
 
@@ -199,7 +201,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_region_outlasts_many_wraps),
         cmocka_unit_test(a_long_suspension_is_nan_and_a_short_one_is_not),
         cmocka_unit_test(one_thread_exists_while_energy_is_measured),
-        cmocka_unit_test(it_blocks_all_signals_and_the_host_keeps_its_mask),
+        cmocka_unit_test(it_blocks_all_signals_but_faults_and_the_host_keeps_its_mask),
         cmocka_unit_test(a_child_can_exit_or_measure_for_itself),
         cmocka_unit_test(it_keeps_no_program_alive),
         cmocka_unit_test(rounds_leave_no_descriptor_or_thread),
