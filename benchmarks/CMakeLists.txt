@@ -9,7 +9,8 @@ foreach(source IN LISTS sources)
     set_target_properties(benchmark_${name} PROPERTIES OUTPUT_NAME ${name})
     burette_strict(benchmark_${name})
     target_link_libraries(benchmark_${name} PRIVATE
-        burette::burette OpenMP::OpenMP_C burette::hwloc burette::papi Threads::Threads m)
+        burette::burette OpenMP::OpenMP_C burette::hwloc burette::papi Threads::Threads m
+        ${CMAKE_DL_LIBS})
 endforeach()
 
 if(TARGET burette::fortran)

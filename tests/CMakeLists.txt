@@ -2,7 +2,7 @@ burette_require(cmocka cmocka.h libcmocka-dev libcmocka-devel)
 find_package(Threads REQUIRED)
 burette_require_openmp(tests BUILD_TESTING)
 
-add_library(test_support STATIC support/support.c support/workload.c)
+add_library(test_support STATIC support/host_state.c support/support.c support/workload.c)
 burette_strict(test_support)
 target_include_directories(test_support PUBLIC . PRIVATE ../include)
 target_compile_definitions(test_support PUBLIC ${burette_backend_defines})

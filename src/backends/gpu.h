@@ -5,6 +5,7 @@
 #include "backends/backend.h"
 
 #include <stddef.h>
+#include <sys/types.h>
 
 /* In joules, watts, degrees Celsius, percent and bytes. */
 enum gpu_quantity { GPU_ENERGY, GPU_POWER, GPU_TEMPERATURE, GPU_USE, GPU_MEMORY, GPU_QUANTITIES };
@@ -22,10 +23,9 @@ struct gpu_list {
     const struct gpu_device *devices[GPU_MAX_DEVICES];
 };
 
-/* What loading found. A library is loaded once and never shut down, since the host may use it too.
- */
+/* What loading found. A library is never shut down, since the host may use it too. */
 struct gpu_inventory {
-    bool was_wanted;
+    pid_t process; /* that started the library, which a forked child must do anew; 0 if none */
     struct reason failure;
     struct reason doubt; /* why the runtime may number the devices otherwise; code 0 if not */
     int count;

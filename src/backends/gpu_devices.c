@@ -1,12 +1,14 @@
 /* Finding a vendor's library, and the GPUs that the application sees. */
 #include "backends/gpu.h"
 
+#include "base/signals.h"
 #include "base/text.h"
 
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 static int open_first_file(void **library, const char *const *files, size_t count,
                            struct reason *why)
@@ -120,12 +122,22 @@ bool gpu_names_uuids(const char *variable)
     return value && strcasestr(value, "GPU-");
 }
 
+/* NVML starts a thread of its own. */
+static void take_inventory(const struct gpu_vendor *vendor, struct reason *why)
+{
+    struct gpu_inventory *inventory = vendor->inventory;
+    *inventory = (struct gpu_inventory){.process = getpid()};
+    const sigset_t host_mask = signals_block();
+    if (vendor->load(inventory, why))
+        inventory->failure = *why;
+    signals_restore(&host_mask);
+}
+
 int gpu_list_visible(struct gpu_list *list, const struct gpu_vendor *vendor, struct reason *why)
 {
     struct gpu_inventory *inventory = vendor->inventory;
-    if (!inventory->was_wanted && vendor->load(inventory, why))
-        inventory->failure = *why;
-    inventory->was_wanted = true;
+    if (inventory->process != getpid())
+        take_inventory(vendor, why);
     if (inventory->failure.code) {
         *why = inventory->failure;
         return why->code;

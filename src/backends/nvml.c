@@ -18,8 +18,14 @@ struct nvml_use {
     unsigned gpu, memory;
 };
 
-struct nvml_memory {
+/* Version 1 counts what the driver reserves as used; nvidia-smi does not. */
+struct nvml_memory_v1 {
     unsigned long long total, free, used;
+};
+
+struct nvml_memory_v2 {
+    unsigned version;
+    unsigned long long total, reserved, free, used;
 };
 
 static struct {
@@ -33,7 +39,8 @@ static struct {
     int (*power)(void *device, unsigned *milliwatts);
     int (*temperature)(void *device, int sensor, unsigned *celsius);
     int (*use)(void *device, struct nvml_use *percent);
-    int (*memory)(void *device, struct nvml_memory *bytes);
+    int (*memory_v1)(void *device, struct nvml_memory_v1 *bytes);
+    int (*memory_v2)(void *device, struct nvml_memory_v2 *bytes);
 } nvml_calls;
 
 static const struct gpu_symbol nvml_symbols[] = {
@@ -47,7 +54,8 @@ static const struct gpu_symbol nvml_symbols[] = {
     {"nvmlDeviceGetPowerUsage", &nvml_calls.power, false},
     {"nvmlDeviceGetTemperature", &nvml_calls.temperature, false},
     {"nvmlDeviceGetUtilizationRates", &nvml_calls.use, false},
-    {"nvmlDeviceGetMemoryInfo", &nvml_calls.memory, false},
+    {"nvmlDeviceGetMemoryInfo", &nvml_calls.memory_v1, false},
+    {"nvmlDeviceGetMemoryInfo_v2", &nvml_calls.memory_v2, false},
 };
 
 static int nvml_explain(int status, struct reason *why)
@@ -155,9 +163,13 @@ static int nvml_read(const struct gpu_device *device, enum gpu_quantity quantity
         struct nvml_use percent = {0};
         status = nvml_calls.use(device->handle, &percent);
         *value = percent.gpu;
-    } else if (quantity == GPU_MEMORY && nvml_calls.memory) {
-        struct nvml_memory bytes = {0};
-        status = nvml_calls.memory(device->handle, &bytes);
+    } else if (quantity == GPU_MEMORY && nvml_calls.memory_v2) {
+        struct nvml_memory_v2 bytes = {.version = 2 << 24 | sizeof bytes};
+        status = nvml_calls.memory_v2(device->handle, &bytes);
+        *value = (double)bytes.used;
+    } else if (quantity == GPU_MEMORY && nvml_calls.memory_v1) {
+        struct nvml_memory_v1 bytes = {0};
+        status = nvml_calls.memory_v1(device->handle, &bytes);
         *value = (double)bytes.used;
     }
     return status ? nvml_explain(status, why) : 0;
@@ -176,7 +188,7 @@ static const struct gpu_vendor nvml_vendor = {
 
 bool nvml_was_wanted(void)
 {
-    return nvml_inventory.was_wanted;
+    return nvml_inventory.process != 0;
 }
 
 static int nvml_probe(struct reason *why)

@@ -182,7 +182,7 @@ static const struct gpu_vendor rocm_vendor = {
 
 bool rocm_smi_was_wanted(void)
 {
-    return rocm_inventory.was_wanted;
+    return rocm_inventory.process != 0;
 }
 
 static int rocm_probe(struct reason *why)

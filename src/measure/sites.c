@@ -4,6 +4,7 @@
 
 #include <pthread.h>
 #include <sched.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,6 +17,7 @@ static const struct reason site_unknown = {-ENODEV,
 
 struct site {
     pthread_mutex_t lock;
+    atomic_uint polls;  /* that have begun */
     struct meter meter; /* has no channels if the site is not open */
 };
 
@@ -164,6 +166,18 @@ static void note_reading(const struct sites *sites, struct site_record *record, 
     share->ended = clock_ticks();
 }
 
+/* A poll that began after this thread came is as good as its own. So threads that come together
+ * wait for two, however many they are: a GPU's energy takes milliseconds to read. */
+static void lock_and_poll(struct site *site)
+{
+    const unsigned polls_on_arrival = site->polls;
+    pthread_mutex_lock(&site->lock);
+    if (site->polls != polls_on_arrival)
+        return;
+    site->polls++;
+    meter_poll(&site->meter);
+}
+
 /* `call_ticks` is NULL at a start. */
 static void read_sites(struct sites *sites, struct site_record *record, const uint64_t *call_ticks)
 {
@@ -177,10 +191,8 @@ static void read_sites(struct sites *sites, struct site_record *record, const ui
         if (!(sites->scopes & site_kinds[k]))
             continue;
         struct site *site = site_of(sites, site_kinds[k], record->cpu);
-        if (site) {
-            pthread_mutex_lock(&site->lock);
-            meter_poll(&site->meter);
-        }
+        if (site)
+            lock_and_poll(site);
         for (int e = 0; e < sites->set->count; e++) {
             if (event_scope(&sites->set->events[e]) != site_kinds[k])
                 continue;

@@ -23,6 +23,9 @@ endforeach()
 set_property(TEST backends.gpus backends.gpus.nobody APPEND PROPERTY
     ENVIRONMENT "LD_LIBRARY_PATH=${CMAKE_CURRENT_BINARY_DIR}/new:$ENV{LD_LIBRARY_PATH}")
 
+burette_test(real_gpu LIBRARIES ${CMAKE_DL_LIBS})
+set_property(TEST backends.real_gpu backends.real_gpu.nobody PROPERTY RESOURCE_LOCK gpu)
+
 include(CheckLinkerFlag)
 check_linker_flag(C -static BURETTE_CAN_LINK_STATIC)
 if(BURETTE_CAN_LINK_STATIC AND NOT CMAKE_C_FLAGS MATCHES -fsanitize)

@@ -317,10 +317,12 @@ TEST(hip_chooses_among_what_rocr_leaves_in_the_order_of_the_kernels_nodes)
 static void check_old_library(void)
 {
     assert_near(value_of("GPU1_POWER"), 200, 0);
-    if (vendor == &nvidia)
+    if (vendor == &nvidia) {
         assert_missing("GPU_ENERGY", "(13)");
-    else
+        assert_between(value_of("GPU0_MEMORY"), 5 * GIB, 6 * GIB);
+    } else {
         assert_contains(info(0, BURETTE_EVENT_DETOUR), "HIP's order");
+    }
     assert_null(dlerror());
 }
 
@@ -462,6 +464,48 @@ TEST(each_thread_sees_the_whole_energy_and_the_total_has_it_once)
     with_each_vendor(check_threads);
 }
 
+static void *start_together(void *unused)
+{
+    likwid_markerThreadInit();
+    pthread_barrier_wait(&barrier);
+    likwid_markerStartRegion("work");
+    return unused;
+}
+
+static void check_shared_readings(void)
+{
+    enum { THREADS = 16 };
+    pthread_barrier_init(&barrier, NULL, THREADS);
+    begin_markers("GPU0_ENERGY");
+    library->energy_microseconds = 100000;
+    library->energy_calls = 0;
+    on_threads(THREADS, start_together, NULL, 0);
+    assert_between(library->energy_calls, 1, THREADS / 2.0);
+}
+
+TEST(threads_that_come_together_share_a_slow_reading)
+{
+    with_gpus_of(&nvidia, check_shared_readings);
+}
+
+static void check_power(void)
+{
+    assert_near(value_of("GPU1_POWER"), 200, 0);
+}
+
+static void check_start(void)
+{
+    check_power();
+    assert_true(library->init_had_signals_blocked);
+    in_child(check_power);
+    check_power();
+}
+
+TEST(the_library_is_started_with_signals_blocked_and_anew_in_a_forked_child)
+{
+    with_gpus_of(&nvidia, check_start);
+}
+
 static void check_session(void)
 {
     scratch_file("groups/BOARD.txt", "EVENTSET\nE GPU0_ENERGY\nT GPU0_TEMP\n"
@@ -518,6 +562,8 @@ int main(int argc, char **argv)
         cmocka_unit_test(one_vendors_gpu_never_stands_in_for_anothers),
         cmocka_unit_test(each_thread_sees_the_whole_energy_and_the_total_has_it_once),
         cmocka_unit_test(a_session_counts_a_device_once_and_only_while_it_runs),
+        cmocka_unit_test(threads_that_come_together_share_a_slow_reading),
+        cmocka_unit_test(the_library_is_started_with_signals_blocked_and_anew_in_a_forked_child),
         cmocka_unit_test(an_old_library_gives_what_it_has),
     };
     return RUN_TESTS(tests, argc, argv);

@@ -25,6 +25,9 @@ struct stand_in_gpu {
 
 struct stand_in {
     int init_status, init_calls;
+    bool init_had_signals_blocked; /* NVML's, as are the next two */
+    unsigned energy_microseconds;  /* that a reading takes */
+    atomic_int energy_calls;
     unsigned count;
     struct stand_in_gpu gpus[STAND_IN_GPUS];
 };

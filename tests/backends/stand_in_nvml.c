@@ -1,22 +1,29 @@
-/* Stands in for libnvidia-ml.so.1; with OLD_VERSION, for one without the energy counter. */
+/* Stands in for libnvidia-ml.so.1; with OLD_VERSION, for one without its later calls. */
 #include "stand_in.h"
 
 #include <errno.h>
 #include <inttypes.h>
+#include <signal.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #pragma GCC diagnostic ignored "-Wmissing-prototypes"
 
 struct stand_in stand_in;
+static pid_t started_in;
 
 static int status_of(const struct stand_in_gpu *gpu)
 {
     errno = ENOTTY; /* as from a failed ioctl */
-    return stand_in.init_calls ? gpu->status : 1;
+    return started_in == getpid() ? gpu->status : 1;
 }
 
 int nvmlInit_v2(void)
 {
+    sigset_t blocked;
+    sigprocmask(SIG_BLOCK, NULL, &blocked);
+    stand_in.init_had_signals_blocked = sigismember(&blocked, SIGTERM);
+    started_in = getpid();
     stand_in.init_calls++;
     return stand_in.init_status;
 }
@@ -55,6 +62,9 @@ int nvmlDeviceGetName(struct stand_in_gpu *gpu, char *name, unsigned size)
 int nvmlDeviceGetTotalEnergyConsumption(struct stand_in_gpu *gpu, unsigned long long *millijoules)
 {
     *millijoules = 1000 * gpu->joules;
+    stand_in.energy_calls++;
+    if (stand_in.energy_microseconds)
+        usleep(stand_in.energy_microseconds);
     return gpu->lacks_energy ? 3 : status_of(gpu);
 }
 #endif
@@ -78,10 +88,24 @@ int nvmlDeviceGetUtilizationRates(struct stand_in_gpu *gpu, unsigned gpu_and_mem
     return status_of(gpu);
 }
 
+enum { RESERVED_BYTES = 616 << 20 };
+
 int nvmlDeviceGetMemoryInfo(struct stand_in_gpu *gpu, unsigned long long total_free_used[3])
 {
-    total_free_used[0] = 80ULL << 30;
-    total_free_used[1] = total_free_used[0] - gpu->bytes;
-    total_free_used[2] = gpu->bytes;
+    total_free_used[2] = gpu->bytes + RESERVED_BYTES;
     return status_of(gpu);
 }
+
+#ifndef OLD_VERSION
+struct memory_v2 {
+    unsigned version;
+    unsigned long long total, reserved, free, used;
+};
+
+int nvmlDeviceGetMemoryInfo_v2(struct stand_in_gpu *gpu, struct memory_v2 *memory)
+{
+    memory->reserved = RESERVED_BYTES;
+    memory->used = gpu->bytes;
+    return memory->version == 0x2000028 ? status_of(gpu) : 25;
+}
+#endif

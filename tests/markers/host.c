@@ -1,55 +1,15 @@
 /* The host is left as it was. */
+#include "support/host_state.h"
 #include "support/workload.h"
 
 #include <burette.h>
-#include <dirent.h>
 #include <fenv.h>
 #include <likwid.h>
-#include <locale.h>
 #include <pthread.h>
-#include <sched.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <unistd.h>
-
-struct host {
-    cpu_set_t mask;
-    void (*handlers[NSIG])(int);
-    bool blocked[NSIG];
-    locale_t locale;
-    char global_locale[256];
-    int threads, rounding, traps;
-    rlim_t descriptor_limit;
-};
-
-static void observe(struct host *host)
-{
-    sigset_t blocked;
-    struct rlimit limit;
-    memset(host, 0, sizeof *host);
-    require(sched_getaffinity(0, sizeof host->mask, &host->mask) == 0);
-    require(pthread_sigmask(SIG_BLOCK, NULL, &blocked) == 0 &&
-            getrlimit(RLIMIT_NOFILE, &limit) == 0);
-    for (int number = 1; number < NSIG; number++) {
-        struct sigaction action = {0};
-        sigaction(number, NULL, &action);
-        host->handlers[number] = action.sa_handler;
-        host->blocked[number] = sigismember(&blocked, number) == 1;
-    }
-    host->locale = uselocale((locale_t)0);
-    strncpy(host->global_locale, setlocale(LC_ALL, NULL), sizeof host->global_locale - 1);
-    host->rounding = fegetround();
-    host->traps = fegetexcept();
-    host->descriptor_limit = limit.rlim_cur;
-    DIR *tasks = opendir("/proc/self/task");
-    require(tasks);
-    while (readdir(tasks))
-        host->threads++;
-    closedir(tasks);
-}
 
 static struct host before;
 
@@ -58,8 +18,8 @@ static void check_host(const char *call)
     struct host now;
     if (errno != EDOM)
         fail_msg("%s changed errno to %d", call, errno);
-    observe(&now);
-    if (memcmp((const char *)&before, (const char *)&now, sizeof now) != 0)
+    observe_host(&now);
+    if (!hosts_are_alike(&before, &now))
         fail_msg("%s changed the host", call);
 }
 
@@ -76,7 +36,7 @@ static void use_everything(void)
     /* As Fortran's -ffpe-trap does; comparing a NaN would trap. */
     feenableexcept(FE_INVALID | FE_DIVBYZERO | FE_OVERFLOW);
     setenv("LIKWID_EVENTS", "page-faults,instructions,NO_SUCH_EVENT:PMC0,task-clock|cycles", 1);
-    observe(&before);
+    observe_host(&before);
 
     CHECKED(likwid_markerStartRegion("implicit"));
     CHECKED(likwid_markerInit());
