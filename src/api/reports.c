@@ -100,9 +100,8 @@ static void describe_machine(struct report *report, struct topology *topology,
 
 bool reports_want_roofs(const struct output_plan *plan)
 {
-    const char *setting = getenv("BURETTE_ROOFLINE");
-    if (!setting || !*setting || strcmp(setting, "0") == 0 ||
-        text_is(setting, strlen(setting), "none"))
+    const enum switch_setting state = text_to_switch(getenv("BURETTE_ROOFLINE"));
+    if (state == SWITCH_EMPTY || state == SWITCH_OFF)
         return false;
     const bool are_shown = output_need(plan) == OUTPUT_NEEDS_TOPOLOGY;
     if (!are_shown && !plan->only_per_rank)

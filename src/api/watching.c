@@ -14,19 +14,19 @@
 enum { USUAL_TRACE_MB = 16, MOST_TRACE_MB = 4096 };
 
 /* The variable without the blanks around it, to be freed; NULL if it turns nothing on. */
-static char *read_watch_setting(const char *name, const char *meaning_of_1)
+static char *read_watch_setting(const char *name, const char *meaning_of_on)
 {
     const char *value = secure_getenv(name);
-    char *copy = value ? strdup(value) : NULL, *setting = NULL;
-    const char *text = copy ? text_trim(copy) : "";
-    const size_t length = strlen(text);
-    const bool is_off = length == 0 || text_is(text, length, "0") || text_is(text, length, "none");
-    if (!is_off)
-        setting = strdup(text_is(text, length, "1") ? meaning_of_1 : text);
-    if (value && (!copy || (!is_off && !setting)))
+    const enum switch_setting state = text_to_switch(value);
+    if (!value || state == SWITCH_EMPTY || state == SWITCH_OFF)
+        return NULL;
+    char *copy = strdup(state == SWITCH_ON ? meaning_of_on : value);
+    if (!copy) {
         log_warning("%s is ignored: out of memory", name);
-    free(copy);
-    return setting;
+        return NULL;
+    }
+    const char *text = text_trim(copy);
+    return memmove(copy, text, strlen(text) + 1);
 }
 
 static char *new_trace_setting(const struct run *run)

@@ -46,6 +46,25 @@ bool text_is(const char *text, size_t length, const char *word)
     return word[length] == '\0';
 }
 
+enum switch_setting text_to_switch(const char *text)
+{
+    static const char blanks[] = " \t\r\n";
+    static const char *const offs[] = {"0", "off", "no", "false", "none"};
+    static const char *const ons[] = {"1", "on", "yes", "true"};
+    if (!text || !*(text += strspn(text, blanks)))
+        return SWITCH_EMPTY;
+    size_t length = strlen(text);
+    while (strchr(blanks, text[length - 1]))
+        length--;
+    for (size_t i = 0; i < COUNT_OF(offs); i++)
+        if (text_is(text, length, offs[i]))
+            return SWITCH_OFF;
+    for (size_t i = 0; i < COUNT_OF(ons); i++)
+        if (text_is(text, length, ons[i]))
+            return SWITCH_ON;
+    return SWITCH_OTHER;
+}
+
 char *text_trim(char *text)
 {
     static const char space[] = " \t\r\n\v\f";

@@ -13,6 +13,10 @@ bool text_to_u64(const char *text, size_t length, int base, uint64_t *value);
 /* Whether text[0..length) is `word`, whatever the letter case. */
 bool text_is(const char *text, size_t length, const char *word);
 
+/* What a variable's value says, whatever its blanks and letter case. NULL is empty. */
+enum switch_setting { SWITCH_EMPTY, SWITCH_OFF, SWITCH_ON, SWITCH_OTHER };
+enum switch_setting text_to_switch(const char *text);
+
 /* Drops white space from both ends, in place. */
 char *text_trim(char *text);
 

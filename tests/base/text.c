@@ -38,6 +38,19 @@ TEST(anything_but_a_number_is_refused)
     assert_false(parses("0x10", 10, &value));
 }
 
+TEST(a_switch_is_read_in_any_usual_spelling)
+{
+    static const struct {
+        const char *text;
+        enum switch_setting setting;
+    } cases[] = {{NULL, SWITCH_EMPTY},       {" \t\r\n", SWITCH_EMPTY}, {"0\r", SWITCH_OFF},
+                 {" Off ", SWITCH_OFF},      {"NO", SWITCH_OFF},        {"false", SWITCH_OFF},
+                 {"none", SWITCH_OFF},       {"1", SWITCH_ON},          {"\tYes", SWITCH_ON},
+                 {"off.json", SWITCH_OTHER}, {"10", SWITCH_OTHER},      {"o n", SWITCH_OTHER}};
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++)
+        assert_int_equal(text_to_switch(cases[i].text), cases[i].setting);
+}
+
 TEST(escaping_keeps_utf8_and_disarms_the_rest)
 {
     char out[64];
@@ -88,6 +101,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(numbers_survive_printing),
         cmocka_unit_test(anything_but_a_number_is_refused),
+        cmocka_unit_test(a_switch_is_read_in_any_usual_spelling),
         cmocka_unit_test(escaping_keeps_utf8_and_disarms_the_rest),
         cmocka_unit_test(escaped_text_fits_and_needs_no_more_escaping),
         cmocka_unit_test(matching_agrees_with_strcmp_at_every_alignment_and_page_end),
