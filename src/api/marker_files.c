@@ -4,8 +4,9 @@
 #include "api/groups.h"
 #include "api/marker_run.h"
 #include "api/marker_thread.h"
+#include "api/reports.h"
 #include "report/marker_file.h"
-#include "report/output_path.h"
+#include "report/output.h"
 
 #include <likwid.h>
 #include <math.h>
@@ -15,9 +16,8 @@ static struct marker_file read_back;
 
 static int expand_marker_path(char path[PATH_MAX], const char *pattern, struct reason *why)
 {
-    struct origin origin;
-    origin_read(&origin);
-    return output_path_expand(path, pattern, strlen(pattern), &origin, why);
+    return output_expand_beside(path, "LIKWID_FILEPATH", pattern, ".markers",
+                                reports_destinations(), why);
 }
 
 int marker_files_at_close(const struct results *results)

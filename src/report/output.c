@@ -129,6 +129,22 @@ bool output_goes_to(const char *list, const char *path, const struct origin *ori
     return false;
 }
 
+int output_expand_beside(char path[PATH_MAX], const char *variable, const char *pattern,
+                         const char *suffix, const char *list, struct reason *why)
+{
+    struct origin origin;
+    origin_read(&origin);
+    if (output_path_expand(path, pattern, strlen(pattern), &origin, why))
+        return why->code;
+    if (!output_goes_to(list, path, &origin))
+        return 0;
+    const size_t length = strlen(path);
+    if ((size_t)snprintf(path + length, PATH_MAX - length, "%s", suffix) >= PATH_MAX - length)
+        return fail(why, -ENAMETOOLONG, "%s names the report's file", variable);
+    log_warning("%s names the report's file, so its own goes to %.250s", variable, path);
+    return 0;
+}
+
 static ssize_t write_to_log(void *unused, const char *text, size_t length)
 {
     (void)unused;

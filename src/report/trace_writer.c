@@ -1,6 +1,5 @@
 #include "report/trace_writer.h"
 
-#include "base/log.h"
 #include "report/atomic_file.h"
 #include "report/figures.h"
 #include "report/output.h"
@@ -197,17 +196,12 @@ static int fill_trace_file(FILE *out, const void *content)
 
 int write_trace_file(const struct run *run, const char *report_list, struct reason *why)
 {
-    const char *pattern = run->plan.trace_path;
     struct timeline timeline = {.run = run, .rate = clock_rate()};
-    static const char suffix[] = ".trace.json";
-    char path[PATH_MAX + sizeof suffix];
+    char path[PATH_MAX];
     origin_read(&timeline.origin);
-    if (output_path_expand(path, pattern, strlen(pattern), &timeline.origin, why))
+    if (output_expand_beside(path, "BURETTE_TRACE", run->plan.trace_path, ".trace.json",
+                             report_list, why))
         return why->code;
-    if (output_goes_to(report_list, path, &timeline.origin)) {
-        memcpy(path + strlen(path), suffix, sizeof suffix);
-        log_warning("BURETTE_TRACE names the report's file, so the timeline goes to %.250s", path);
-    }
     struct arena names = {0};
     bool named = true;
     for (int g = 0; g < run->group_count && named; g++)
