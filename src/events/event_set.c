@@ -5,6 +5,7 @@
 #include "events/group_catalog.h"
 #include "events/suggest.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -208,13 +209,27 @@ int event_set_check_known(const struct event_set *set, struct reason *why)
     return why->code;
 }
 
+static bool lack_the_same(const struct event *a, const struct event *b)
+{
+    return a->code_count == 0 && b->code_count == 0 && strcmp(a->why.cause, b->why.cause) == 0 &&
+           strcmp(a->why.remedy, b->why.remedy) == 0;
+}
+
+/* Once for each cause; the report names every event. */
 void event_set_warn(const struct event_set *set)
 {
     for (int i = 0; i < set->count; i++) {
         const struct event *event = &set->events[i];
-        if (event->code_count == 0)
-            log_warning("%.200s is not counted: %s%s%s", event->name, event->why.cause,
-                        event->why.remedy[0] ? "; " : "", event->why.remedy);
+        int earlier = 0, later = 0;
+        for (int k = 0; k < set->count && event->code_count == 0; k++)
+            *(k < i ? &earlier : &later) += k != i && lack_the_same(event, &set->events[k]);
+        if (event->code_count > 0 || earlier > 0)
+            continue;
+        char others[48] = "";
+        if (later > 0)
+            snprintf(others, sizeof others, ", nor %s %d more", later == 1 ? "is" : "are", later);
+        log_warning("%.200s is not counted%s: %s%s%s", event->name, others, event->why.cause,
+                    event->why.remedy[0] ? "; " : "", event->why.remedy);
     }
 }
 

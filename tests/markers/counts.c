@@ -234,17 +234,19 @@ TEST(without_a_pmu_instructions_is_nan_with_a_reason_and_the_rest_counts)
     if (try_perf_event(PERF_TYPE_HARDWARE, PERF_COUNT_HW_INSTRUCTIONS) == 0)
         skip_because("this machine has a PMU");
     end_markers();
-    setenv("LIKWID_EVENTS", "instructions,page-faults", 1);
+    setenv("LIKWID_EVENTS", "instructions,page-faults,cycles,branches", 1);
     capture_begin(STDERR_FILENO);
     likwid_markerInit();
     likwid_markerStartRegion("mixed");
     touch_fresh_pages(400);
     likwid_markerStopRegion("mixed");
-    assert_int_equal(count_occurrences(capture_end(), "instructions is not counted"), 1);
+    const char *said = capture_end();
+    assert_int_equal(count_occurrences(said, "is not counted"), 1);
+    assert_contains(said, "instructions is not counted, nor are 2 more: ");
     unsetenv("LIKWID_EVENTS");
 
     const struct reading reading = read_region("mixed");
-    assert_int_equal(reading.event_count, 2);
+    assert_int_equal(reading.event_count, 4);
     assert_true(isnan(reading.events[0]) && isnan(burette_marker_coverage("mixed", 0)));
     assert_faults(reading.events[1], 400);
     assert_contains(burette_marker_event_info("mixed", 0, BURETTE_EVENT_REASON), "PMU");
@@ -252,7 +254,7 @@ TEST(without_a_pmu_instructions_is_nan_with_a_reason_and_the_rest_counts)
     assert_null(burette_marker_event_info("mixed", 1, BURETTE_EVENT_REASON));
     const char *report = end_markers();
     assert_contains(report, "n/a");
-    assert_contains(report, "Not measured\n  instructions:\n");
+    assert_contains(report, "Not measured\n  instructions, cycles, branches:\n");
 }
 
 TEST(the_default_events_leave_out_what_the_machine_lacks)
