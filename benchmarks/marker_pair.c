@@ -59,13 +59,20 @@ static void compare_first_pairs(void)
            ours / 1e6, papi / 1e6, papi / ours);
 }
 
+static uint32_t next_random(void)
+{
+    static uint64_t state = 1;
+    state = state * 6364136223846793005U + 1442695040888963407U;
+    return (uint32_t)(state >> 33);
+}
+
 static void compare_pairs(void)
 {
     static char buffer[32] = "triad", tags[TAGS][32];
     for (int i = 0; i < TAGS; i++)
         snprintf(tags[i], sizeof tags[i], "solver stage %d", i);
 
-    double clocks = 0, papi = 0, costs[4] = {0};
+    double clocks = 0, papi = 0, costs[5] = {0};
     for (int batch = 0; batch < BATCHES; batch++) {
         TIME_BATCH(clocks, PAIRS, clock_pair());
         TIME_BATCH(papi, PAPI_PAIRS, papi_pair());
@@ -73,14 +80,16 @@ static void compare_pairs(void)
         TIME_BATCH(costs[1], PAIRS, marker_pair(buffer));
         TIME_BATCH(costs[2], PAIRS, marker_pair(tags[repeat % TAGS]));
         TIME_BATCH(costs[3], PAIRS, buffer[5] = (char)('a' + repeat % 8); marker_pair(buffer));
+        TIME_BATCH(costs[4], PAIRS, buffer[5] = (char)('a' + next_random() % 8);
+                   marker_pair(buffer));
         buffer[5] = '\0';
     }
 
     const char *const names[] = {"a literal tag", "a tag in a buffer", "64 tags in turn",
-                                 "a buffer rewritten each time"};
+                                 "8 names in turn in one buffer", "the same in random order"};
     printf("%-38s %9s %10s %8s\n", "pair", "ns", "x clocks", "of PAPI");
     printf("%-38s %9.1f\n", "two bare clock reads", clocks);
-    for (int i = 0; i < 4; i++)
+    for (int i = 0; i < 5; i++)
         printf("Burette, %-29s %9.1f %10.2f    1/%.0f\n", names[i], costs[i], costs[i] / clocks,
                papi / costs[i]);
     printf("%-38s %9.1f %10.2f\n\n", "PAPI", papi, papi / clocks);

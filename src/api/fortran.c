@@ -82,7 +82,7 @@ static NOINLINE void start_padded(const char *tag, size_t length, struct recorde
 {
     length = unpadded_length(tag, length);
     if (recorder)
-        marker_finish_start(tag, length, recorder);
+        marker_finish_start(tag, length, recorder, marker_self);
     else
         marker_call(recorder_start, tag, length);
 }
@@ -91,9 +91,9 @@ static NOINLINE void stop_padded(const char *tag, size_t length, struct recorder
 {
     length = unpadded_length(tag, length);
     if (recorder)
-        marker_finish_stop(tag, length, recorder);
+        marker_finish_stop(tag, length, recorder, marker_self);
     else
-        marker_call(recorder_stop_fast, tag, length);
+        marker_call(recorder_stop_general, tag, length);
 }
 
 void likwid_markerinit_(void)

@@ -30,18 +30,36 @@ NOINLINE int marker_call(marker_action *action, const char *text, size_t length)
     return result;
 }
 
-NOINLINE int marker_finish_start(const char *text, size_t length, struct recorder *recorder)
+static NOINLINE int start_general(const char *text, size_t length, struct recorder *recorder)
 {
-    const int result = recorder_start_fast(recorder, text, length);
+    const int result = recorder_start_general(recorder, text, length);
     marker_thread_leave(marker_self);
     return result;
 }
 
-NOINLINE int marker_finish_stop(const char *text, size_t length, struct recorder *recorder)
+static NOINLINE int stop_general(const char *text, size_t length, struct recorder *recorder)
 {
-    const int result = recorder_stop_fast(recorder, text, length);
+    const int result = recorder_stop_general(recorder, text, length);
     marker_thread_leave(marker_self);
     return result;
+}
+
+NOINLINE int marker_finish_start(const char *text, size_t length, struct recorder *recorder,
+                                 struct marker_thread *self)
+{
+    if (recorder->form != FORM_MAPPED || UNLIKELY(!recorder_start_mapped(recorder, text, length)))
+        return start_general(text, length, recorder);
+    marker_thread_leave(self);
+    return 0;
+}
+
+NOINLINE int marker_finish_stop(const char *text, size_t length, struct recorder *recorder,
+                                struct marker_thread *self)
+{
+    if (recorder->form != FORM_MAPPED || UNLIKELY(!recorder_stop_mapped(recorder, text, length)))
+        return stop_general(text, length, recorder);
+    marker_thread_leave(self);
+    return 0;
 }
 
 int likwid_markerStartRegion(const char *tag)

@@ -4,20 +4,29 @@
 
 #include "base/clock.h"
 
-/* One group's counters, and the words of a board that they go to. */
+/* One group's counters. Its words on a board are the time enabled, the time running, and a count
+ * for each. */
 struct mapped_group {
     const struct perf_event_mmap_page *const *pages;
     int count;
-    uint64_t *values, *times;
+    int first_word;
 };
+
+enum { GROUP_TIME_WORDS = 2 };
+
+/* Whether the clock is read after the counters, as at a start, or before them. */
+enum clock_order { CLOCK_LAST, CLOCK_FIRST };
 
 #ifdef BURETTE_POSIX
 
-static ALWAYS_INLINE bool mapped_group_read(const struct mapped_group *group)
+// NOLINTBEGIN(readability-non-const-parameter)
+static ALWAYS_INLINE bool mapped_group_read(const struct mapped_group *group, uint64_t *words,
+                                            uint64_t *ticks, enum clock_order order)
 {
-    (void)group;
+    (void)group, (void)words, (void)ticks, (void)order;
     return false;
 }
+// NOLINTEND(readability-non-const-parameter)
 
 #else
 
@@ -81,19 +90,42 @@ static ALWAYS_INLINE bool read_pmu_register(uint32_t number, uint64_t *value)
 
 typedef const volatile struct perf_event_mmap_page user_page;
 
-/* The nanoseconds since the kernel last wrote the page's times. */
-static ALWAYS_INLINE uint64_t user_page_age(user_page *page)
+/* What turns the CPU's counter into the age of a page's times. */
+struct page_clock {
+    uint64_t offset, multiplier, shift;
+    uint64_t base, mask; /* only Arm's counter may be short of 64 bits */
+};
+
+static ALWAYS_INLINE struct page_clock page_clock_of(user_page *page)
 {
-    uint64_t ticks = clock_cpu_counter();
-#ifdef PERF_ATTR_SIZE_VER7
-    if (page->cap_user_time_short) {
-        const uint64_t base = page->time_cycles;
-        ticks = base + ((ticks - base) & page->time_mask);
+    struct page_clock clock = {page->time_offset, page->time_mult, page->time_shift, 0, UINT64_MAX};
+#if defined(__aarch64__) && defined(PERF_ATTR_SIZE_VER7)
+    if (LIKELY(page->cap_user_time_short)) {
+        clock.base = page->time_cycles;
+        clock.mask = page->time_mask;
     }
 #endif
-    const uint64_t multiplier = page->time_mult, shift = page->time_shift;
-    return page->time_offset + (ticks >> shift) * multiplier +
-           ((ticks & ((1ULL << shift) - 1)) * multiplier >> shift);
+    return clock;
+}
+
+/* The nanoseconds from when the kernel last wrote the page's times until `ticks`. */
+static ALWAYS_INLINE uint64_t page_age(const struct page_clock *clock, uint64_t ticks)
+{
+    ticks = clock->base + ((ticks - clock->base) & clock->mask);
+    const uint64_t whole = ticks >> clock->shift, rest = ticks - (whole << clock->shift);
+    return clock->offset + whole * clock->multiplier + (rest * clock->multiplier >> clock->shift);
+}
+
+/* The count of an event that is on the PMU at `index`. It is valid if the lock stood still. */
+static ALWAYS_INLINE bool live_count(user_page *page, uint32_t index, uint64_t *count)
+{
+    const uint64_t offset = (uint64_t)page->offset;
+    const unsigned spare_bits = -(unsigned)page->pmc_width % 64;
+    uint64_t raw;
+    if (UNLIKELY(!page->cap_user_rdpmc || !read_pmu_register(index - 1, &raw)))
+        return false;
+    *count = offset + (uint64_t)((int64_t)(raw << spare_bits) >> spare_bits);
+    return true;
 }
 
 enum user_read_result { USER_READ_DECLINED, USER_READ_OFF_PMU, USER_READ_LIVE };
@@ -106,43 +138,64 @@ static ALWAYS_INLINE enum user_read_result user_read(user_page *page, uint64_t *
     uint32_t lock, index;
     do {
         lock = page->lock;
-        COMPILER_BARRIER();
         index = page->index;
-        *count = (uint64_t)page->offset;
-        if (LIKELY(index)) {
-            uint64_t raw;
-            if (!page->cap_user_rdpmc || !read_pmu_register(index - 1, &raw))
-                return USER_READ_DECLINED;
-            const unsigned spare_bits = 64 - page->pmc_width;
-            *count += (uint64_t)((int64_t)(raw << spare_bits) >> spare_bits);
-        }
+        if (UNLIKELY(!index))
+            *count = (uint64_t)page->offset;
+        else if (!live_count(page, index, count))
+            return USER_READ_DECLINED;
         if (times) {
             if (!page->cap_user_time)
                 return USER_READ_DECLINED;
-            const uint64_t age = index ? user_page_age(page) : 0;
+            const struct page_clock clock = page_clock_of(page);
+            const uint64_t age = index ? page_age(&clock, clock_cpu_counter()) : 0;
             times[0] = page->time_enabled + age;
             times[1] = page->time_running + age;
         }
-        COMPILER_BARRIER();
     } while (UNLIKELY(page->lock != lock));
     return index ? USER_READ_LIVE : USER_READ_OFF_PMU;
 }
 
-/* False if the group is off the PMU, or closed to user space: the kernel must be asked then. */
-static ALWAYS_INLINE bool mapped_group_read(const struct mapped_group *group)
+static ALWAYS_INLINE bool mapped_counts_read(const struct mapped_group *group, uint64_t *counts)
 {
-    uint64_t count, times[2];
-    if (UNLIKELY(user_read(group->pages[0], &count, times) != USER_READ_LIVE))
-        return false;
-    group->values[0] = count;
-    group->times[0] = times[0];
-    group->times[1] = times[1];
-    for (int i = 1; i < group->count; i++) {
-        if (UNLIKELY(user_read(group->pages[i], &count, NULL) != USER_READ_LIVE))
+    const struct perf_event_mmap_page *const *each = group->pages, *const *end =
+                                                                       each + group->count;
+    do {
+        user_page *page = *each;
+        const uint32_t lock = page->lock, index = page->index;
+        if (UNLIKELY(!index || !live_count(page, index, counts++) || page->lock != lock))
             return false;
-        group->values[i] = count;
-    }
+    } while (++each != end);
     return true;
+}
+
+/* Writes the group's words, and the CPU's counter that its times go with. All else is done before
+ * the counters at a start and after them at a stop, to keep it out of their counts.
+ *
+ * False if the group is off the PMU or closed to user space, or if the kernel came between. */
+static ALWAYS_INLINE bool mapped_group_read(const struct mapped_group *group, uint64_t *words,
+                                            uint64_t *ticks, enum clock_order order)
+{
+    user_page *leader = group->pages[0];
+    const uint32_t lock = leader->lock;
+    words += group->first_word;
+    if (order == CLOCK_FIRST) {
+        *ticks = clock_cpu_counter();
+        if (!mapped_counts_read(group, words + GROUP_TIME_WORDS))
+            return false;
+    }
+    if (UNLIKELY(!leader->cap_user_time))
+        return false;
+    const struct page_clock clock = page_clock_of(leader);
+    const uint64_t enabled = leader->time_enabled, running = leader->time_running;
+    if (order == CLOCK_LAST) {
+        if (!mapped_counts_read(group, words + GROUP_TIME_WORDS))
+            return false;
+        *ticks = clock_cpu_counter();
+    }
+    const uint64_t age = page_age(&clock, *ticks);
+    words[0] = enabled + age;
+    words[1] = running + age;
+    return LIKELY(leader->lock == lock);
 }
 
 #endif

@@ -8,33 +8,9 @@
 
 enum { FIRST_CAPACITY = 16 };
 
-uint64_t hash_bytes(const char *bytes, size_t length)
-{
-    uint64_t hash = length, word;
-    for (; length >= sizeof word; bytes += sizeof word, length -= sizeof word) {
-        memcpy(&word, bytes, sizeof word);
-        hash = hash_mix(hash, word);
-    }
-    for (word = 0; length > 0; length--)
-        word = word << 8 | (unsigned char)*bytes++;
-    return hash_mix(hash, word << 8);
-}
-
 uint64_t hash_text(const char *text)
 {
     return hash_bytes(text, strlen(text));
-}
-
-void *hash_table_find(const struct hash_table *table, uint64_t hash, hash_match *match,
-                      const void *key)
-{
-    if (table->count == 0)
-        return NULL;
-    const size_t mask = table->capacity - 1;
-    for (size_t i = (uint32_t)hash & mask; table->items[i]; i = (i + 1) & mask)
-        if (table->hashes[i] == (uint32_t)hash && match(table->items[i], key))
-            return table->items[i];
-    return NULL;
 }
 
 static void place(struct hash_table *table, uint32_t hash, void *item)

@@ -2,9 +2,12 @@
 #ifndef BURETTE_BASE_HASH_H
 #define BURETTE_BASE_HASH_H
 
+#include "base/compiler.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 /* Folds `value` into `hash`; every bit of the result depends on both. */
 static inline uint64_t hash_mix(uint64_t hash, uint64_t value)
@@ -14,7 +17,28 @@ static inline uint64_t hash_mix(uint64_t hash, uint64_t value)
     return hash ^ hash >> 29;
 }
 
-uint64_t hash_bytes(const char *bytes, size_t length);
+/* It reads whole words, the last of which overlaps the one before. */
+static ALWAYS_INLINE uint64_t hash_bytes(const char *bytes, size_t length)
+{
+    uint64_t hash = (uint64_t)length << 48, word = 0;
+    if (length >= 8) {
+        for (size_t i = 0; i < length - 8; i += 8) {
+            memcpy(&word, bytes + i, 8);
+            hash = hash_mix(hash, word);
+        }
+        memcpy(&word, bytes + length - 8, 8);
+    } else if (length >= 4) {
+        uint32_t first, last;
+        memcpy(&first, bytes, 4);
+        memcpy(&last, bytes + length - 4, 4);
+        word = (uint64_t)last << 32 | first;
+    } else if (length > 0) {
+        const unsigned char *each = (const unsigned char *)bytes;
+        word = (uint64_t)(each[0] << 16 | each[length / 2] << 8 | each[length - 1]);
+    }
+    return hash_mix(hash, word);
+}
+
 uint64_t hash_text(const char *text);
 
 /* All zeros is an empty table. Items are never removed, and never owned. */
@@ -27,8 +51,17 @@ struct hash_table {
 
 typedef bool hash_match(const void *item, const void *key);
 
-void *hash_table_find(const struct hash_table *table, uint64_t hash, hash_match *match,
-                      const void *key);
+static ALWAYS_INLINE void *hash_table_find(const struct hash_table *table, uint64_t hash,
+                                           hash_match *match, const void *key)
+{
+    if (table->count == 0)
+        return NULL;
+    const size_t mask = table->capacity - 1;
+    for (size_t i = (uint32_t)hash & mask; table->items[i]; i = (i + 1) & mask)
+        if (table->hashes[i] == (uint32_t)hash && match(table->items[i], key))
+            return table->items[i];
+    return NULL;
+}
 
 /* Whether one more item can be added without allocating or touching a new page. */
 bool hash_table_has_room(const struct hash_table *table);

@@ -1,5 +1,6 @@
 #include "measure/declared.h"
 
+#include "measure/aside.h"
 #include <math.h>
 
 /* Beyond any machine, and so far below overflow that no sum reaches it. */

@@ -36,7 +36,9 @@ bool meter_poll_sources(struct meter *meter);
 /* Brings all words up to date. False if an event was lost just now. */
 static ALWAYS_INLINE bool meter_poll(struct meter *meter)
 {
-    if (LIKELY(meter->mapped.count > 0) && mapped_group_read(&meter->mapped))
+    uint64_t ticks;
+    if (meter->mapped.count > 0 &&
+        mapped_group_read(&meter->mapped, meter->board.words, &ticks, CLOCK_FIRST))
         return true;
     return !meter->polled || meter_poll_sources(meter);
 }

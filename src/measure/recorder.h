@@ -46,9 +46,16 @@ struct region {
     uint64_t sums[];
 };
 
+/* What it takes to read all events, besides the CPU's counter; see recorder_fast.h. */
+enum recorder_form {
+    FORM_QUICK,  /* the quick taps */
+    FORM_MAPPED, /* those, and the meter's mapped group */
+    FORM_GENERAL,
+};
+
 struct recorder {
     struct region *current; /* the parent of the next region to start */
-    bool is_quick;          /* reading takes only the CPU's counter and these taps */
+    enum recorder_form form;
     const volatile uint64_t *quick_taps[QUICK_WORDS];
     struct meter meter;
     struct sites *sites;
@@ -71,6 +78,11 @@ struct recorder *recorder_create(const struct event_set *set, struct sites *site
 /* After meter_close. */
 void recorder_free(struct recorder *recorder);
 
+/* A recorder for trials, with no sites or watch, that reads another's counters in the same form.
+ * NULL if memory ran out. */
+struct recorder *recorder_borrow(const struct recorder *lender);
+void recorder_give_back(struct recorder *borrower);
+
 /* These four return 0 or a negative errno, warn of misuse, and keep errno. Markers reach the first
  * two through recorder_fast.h. recorder_stop is given the ticks that the taps go with. */
 int recorder_start(struct recorder *recorder, const char *text, size_t length);
@@ -83,15 +95,6 @@ struct tag *recorder_find_tag(const struct recorder *recorder, const char *text,
 
 /* Warns of each open region, "still open at <occasion>", and drops its unfinished call. */
 void recorder_abandon_open(struct recorder *recorder, const char *occasion);
-
-/* The library's own work, such as allocating, goes between these two calls on the recorder's
- * thread. They take what it costs out of all open regions, and keep errno. */
-struct aside {
-    uint64_t began;
-    int host_errno;
-};
-struct aside recorder_step_aside(struct recorder *recorder);
-void recorder_step_back(struct recorder *recorder, struct aside aside);
 
 static inline struct site_record *region_site_record(const struct recorder *recorder,
                                                      const struct region *region)

@@ -1,18 +1,19 @@
 /* The hot path, which is inlined into the marker calls.
  *
- * A start or stop whose region is known by its shortcut has two forms. The quick one calls
- * nothing, and so saves no register: it takes the CPU's counter and QUICK_WORDS taps, and declines
- * anything else. The fast one also polls, renews the anchor, traces, samples and falls back to
- * recorder.c. */
+ * A start or stop whose region is known by its shortcut has three forms, each of which declines
+ * what it cannot do. The quick one takes the CPU's counter and QUICK_WORDS taps. The mapped one
+ * also reads a group of hardware counters. Neither calls anything, and so they save few registers.
+ * The general one also polls, renews the anchor, traces, samples and falls back to recorder.c. */
 #ifndef BURETTE_MEASURE_RECORDER_FAST_H
 #define BURETTE_MEASURE_RECORDER_FAST_H
 
 #include "base/text_match.h"
 #include "measure/watch.h"
 
-static ALWAYS_INLINE struct region **recorder_shortcut(struct recorder *recorder, const char *text)
+static ALWAYS_INLINE struct region **recorder_shortcut(struct recorder *recorder,
+                                                       const void *address)
 {
-    const uint32_t key = (uint32_t)((uintptr_t)text + (uintptr_t)recorder->current);
+    const uint32_t key = (uint32_t)((uintptr_t)address + (uintptr_t)recorder->current);
     return &recorder->shortcuts[key * 0x9e3779b1U >> (32 - SHORTCUT_BITS)];
 }
 
@@ -29,6 +30,27 @@ static ALWAYS_INLINE bool start_opens(const struct recorder *recorder, const str
 {
     return LIKELY(region->parent == recorder->current) && LIKELY(!region->tag->open) &&
            LIKELY(tag_is(region->tag, text, length));
+}
+
+/* The region that a start of `text` opens, or NULL if no shortcut knows it. A buffer that is given
+ * one name after another mostly gets them in the same order, so the second guess is whatever took
+ * the first one's place last time. */
+static ALWAYS_INLINE struct region *recorder_guess(struct recorder *recorder, const char *text,
+                                                   size_t length)
+{
+    struct region **shortcut = recorder_shortcut(recorder, text), *region = *shortcut;
+    if (LIKELY(start_opens(recorder, region, text, length)))
+        return region;
+    region = *recorder_shortcut(recorder, region);
+    return start_opens(recorder, region, text, length) ? *shortcut = region : NULL;
+}
+
+static inline void recorder_learn(struct recorder *recorder, const char *text,
+                                  struct region *region)
+{
+    struct region **shortcut = recorder_shortcut(recorder, text);
+    *recorder_shortcut(recorder, *shortcut) = region;
+    *shortcut = region;
 }
 
 /* Whether a stop of `text` closes the current region, with no recursion to account for. */
@@ -65,14 +87,8 @@ static ALWAYS_INLINE void region_close(struct region *region, uint64_t now,
         region->sums[i] += *taps[i] - starts[i];
 }
 
-static ALWAYS_INLINE bool recorder_start_quick(struct recorder *recorder, const char *text,
-                                               size_t length)
+static ALWAYS_INLINE bool recorder_enter_quick(struct recorder *recorder, struct region *region)
 {
-    if (UNLIKELY(!recorder->is_quick))
-        return false;
-    struct region *region = *recorder_shortcut(recorder, text);
-    if (!start_opens(recorder, region, text, length))
-        return false;
     const uint64_t now = clock_cpu_counter();
     if (UNLIKELY(!anchor_holds(&recorder->meter.board.anchor, now)))
         return false;
@@ -80,10 +96,19 @@ static ALWAYS_INLINE bool recorder_start_quick(struct recorder *recorder, const 
     return true;
 }
 
+static ALWAYS_INLINE bool recorder_start_quick(struct recorder *recorder, const char *text,
+                                               size_t length)
+{
+    if (UNLIKELY(recorder->form != FORM_QUICK))
+        return false;
+    struct region *region = recorder_guess(recorder, text, length);
+    return LIKELY(region) && recorder_enter_quick(recorder, region);
+}
+
 static ALWAYS_INLINE bool recorder_stop_quick(struct recorder *recorder, const char *text,
                                               size_t length)
 {
-    if (UNLIKELY(!recorder->is_quick))
+    if (UNLIKELY(recorder->form != FORM_QUICK))
         return false;
     const uint64_t now = clock_cpu_counter();
     if (UNLIKELY(!anchor_holds(&recorder->meter.board.anchor, now)) ||
@@ -92,6 +117,39 @@ static ALWAYS_INLINE bool recorder_stop_quick(struct recorder *recorder, const c
     struct region *region = recorder->current;
     recorder->current = region->parent;
     region_close(region, now, recorder->quick_taps, QUICK_WORDS);
+    return true;
+}
+
+/* The frame is free to be written, even if it then declines: no region of that depth is open. */
+static ALWAYS_INLINE bool recorder_start_mapped(struct recorder *recorder, const char *text,
+                                                size_t length)
+{
+    struct region *region = recorder_guess(recorder, text, length);
+    if (UNLIKELY(!region))
+        return false;
+    uint64_t now, *starts = region->frame->words;
+#pragma GCC unroll 3
+    for (int i = 0; i < QUICK_WORDS; i++)
+        starts[i] = *recorder->quick_taps[i];
+    if (!mapped_group_read(&recorder->meter.mapped, starts, &now, CLOCK_LAST) ||
+        UNLIKELY(!anchor_holds(&recorder->meter.board.anchor, now)))
+        return false;
+    region_open(recorder, region, now, NULL, 0);
+    return true;
+}
+
+static ALWAYS_INLINE bool recorder_stop_mapped(struct recorder *recorder, const char *text,
+                                               size_t length)
+{
+    const struct board *board = &recorder->meter.board;
+    uint64_t now;
+    if (!mapped_group_read(&recorder->meter.mapped, board->words, &now, CLOCK_FIRST) ||
+        UNLIKELY(!anchor_holds(&board->anchor, now)) ||
+        !stop_closes_current(recorder, text, length))
+        return false;
+    struct region *region = recorder->current;
+    recorder->current = region->parent;
+    region_close(region, now, board->taps, board->count);
     return true;
 }
 
@@ -116,16 +174,16 @@ static ALWAYS_INLINE void recorder_enter(struct recorder *recorder, struct regio
     region_open(recorder, region, recorder_now(recorder), board->taps, board->count);
 }
 
-static inline int recorder_start_fast(struct recorder *recorder, const char *text, size_t length)
+static inline int recorder_start_general(struct recorder *recorder, const char *text, size_t length)
 {
-    struct region *region = *recorder_shortcut(recorder, text);
-    if (!start_opens(recorder, region, text, length))
+    struct region *region = recorder_guess(recorder, text, length);
+    if (UNLIKELY(!region))
         return recorder_start(recorder, text, length);
     recorder_enter(recorder, region);
     return 0;
 }
 
-static inline int recorder_stop_fast(struct recorder *recorder, const char *text, size_t length)
+static inline int recorder_stop_general(struct recorder *recorder, const char *text, size_t length)
 {
     const struct board *board = &recorder->meter.board;
     uint64_t now = recorder_now(recorder);

@@ -187,11 +187,11 @@ static struct trial_reading measure_work(const struct self_trial *trial,
     struct trial_reading reading = {0};
     const uint64_t ticks = (uint64_t)(seconds * clock_rate()), began = clock_ticks();
     recorder_reset(recorder, name, TAG_TERMINATED);
-    recorder_start_fast(recorder, name, TAG_TERMINATED);
+    recorder_start_general(recorder, name, TAG_TERMINATED);
     do
         reading.expected += work(trial);
     while (clock_ticks() - began < ticks);
-    recorder_stop_fast(recorder, name, TAG_TERMINATED);
+    recorder_stop_general(recorder, name, TAG_TERMINATED);
 
     const struct tag *tag = recorder_find_tag(recorder, name, TAG_TERMINATED);
     struct value events[GROUP_FILE_MAX_EVENTS] = {{0}};

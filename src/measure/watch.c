@@ -1,6 +1,7 @@
 #include "measure/watch.h"
 
 #include "base/log.h"
+#include "measure/aside.h"
 #include "measure/readout.h"
 
 #include <stdlib.h>

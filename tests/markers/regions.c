@@ -186,6 +186,25 @@ TEST(random_starts_and_stops_agree_with_a_simple_model)
     end_markers();
 }
 
+TEST(names_that_share_a_buffer_stay_apart_when_their_order_changes)
+{
+    static const char *const orders[] = {"abcd", "abdc", "aabb", "dcba", "abcde"};
+    int calls['f' - 'a'] = {0};
+    char tag[] = "level ?";
+    begin_markers(NULL);
+    for (size_t i = 0; i < sizeof orders / sizeof *orders; i++) {
+        for (size_t call = 0; call < 50 + i; call++) {
+            tag[6] = orders[i][call % strlen(orders[i])];
+            start(tag);
+            stop(tag);
+            calls[tag[6] - 'a']++;
+        }
+    }
+    for (tag[6] = 'a'; tag[6] < 'f'; tag[6]++)
+        assert_int_equal(read_region(tag).calls, calls[tag[6] - 'a']);
+    end_markers();
+}
+
 TEST(long_tags_that_differ_in_their_last_byte_stay_whole_and_apart)
 {
     static char tag[TAG_LIMIT + 2];
@@ -360,6 +379,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(memory_is_flat_over_ten_million_calls),
         cmocka_unit_test(fifty_thousand_regions_stay_apart_at_a_bounded_size),
         cmocka_unit_test(random_starts_and_stops_agree_with_a_simple_model),
+        cmocka_unit_test(names_that_share_a_buffer_stay_apart_when_their_order_changes),
         cmocka_unit_test(long_tags_that_differ_in_their_last_byte_stay_whole_and_apart),
         cmocka_unit_test(misuse_gives_an_error_and_one_warning_and_loses_nothing),
         cmocka_unit_test(a_region_open_at_close_is_named_and_its_inner_ones_are_reported),

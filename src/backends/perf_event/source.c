@@ -4,6 +4,7 @@
 #include "backends/perf_event/ring.h"
 #include "backends/perf_event/tasks.h"
 #include "backends/user_read.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -37,8 +38,7 @@ struct perf_source {
 
 static bool fast_path_is_allowed(struct reason *why)
 {
-    const char *setting = getenv("BURETTE_FAST_PATH");
-    if (!setting || strcmp(setting, "0") != 0)
+    if (text_to_switch(getenv("BURETTE_FAST_PATH")) != SWITCH_OFF)
         return true;
     fail(why, -ECANCELED, "BURETTE_FAST_PATH is 0");
     return false;
@@ -253,7 +253,7 @@ struct source *perf_source_open(struct channel *const *channels, int count,
     const struct feed *only = &source->feeds[0];
     if (source->feed_count == 1 && only->batch.lane_count == 1 && only->batch.reads_in_user_space) {
         source->mapped = (struct mapped_group){only->batch.lanes[0].pages, only->batch.count,
-                                               only->values, only->times};
+                                               (int)(only->times - board->words)};
         source->base.mapped = &source->mapped;
     }
     perf_source_start(&source->base);
