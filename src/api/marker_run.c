@@ -9,7 +9,9 @@
 #include "api/reports.h"
 #include "api/watching.h"
 #include "base/log.h"
+#include "base/signals.h"
 #include "base/text.h"
+#include "measure/floor.h"
 
 #include <likwid.h>
 #include <pthread.h>
@@ -145,6 +147,24 @@ static int init_markers(struct reason *why)
     return err;
 }
 
+static void call_empty_region(struct recorder *recorder, const char *tag)
+{
+    atomic_store(&marker_self->recorder, recorder);
+    likwid_markerStartRegion(tag);
+    likwid_markerStopRegion(tag);
+    atomic_store(&marker_self->recorder, NULL);
+}
+
+/* A marker in a signal handler would go to the trial, and be lost. */
+static void measure_floors(struct run_group *group, const struct recorder *recorder)
+{
+    if (group->floors || recorder->root->next)
+        return;
+    const sigset_t host_mask = signals_block();
+    group->floors = floor_measure(recorder, call_empty_region);
+    signals_restore(&host_mask);
+}
+
 static int join_run(struct reason *why)
 {
     struct marker_thread *self = marker_thread_get();
@@ -155,6 +175,7 @@ static int join_run(struct reason *why)
     struct recorder *recorder = self && self->record ? run_enter(markers.run, self->record) : NULL;
     if (!recorder)
         return fail_no_memory(why);
+    measure_floors(&markers.run->groups[markers.run->active], recorder);
     atomic_store(&self->recorder, recorder);
     return 0;
 }

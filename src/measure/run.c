@@ -135,6 +135,7 @@ void run_free(struct run *run)
     }
     for (int i = 0; i < run->group_count; i++) {
         sites_free(run->groups[i].sites);
+        free(run->groups[i].floors);
         event_set_release(run->groups[i].set);
     }
     free(run->plan.trace_path);

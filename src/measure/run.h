@@ -9,6 +9,7 @@ enum { RUN_MAX_GROUPS = 64 };
 struct run_group {
     struct event_set *set;
     struct sites *sites; /* opened when the group is first used */
+    double *floors;      /* see floor.h; measured by the first thread to use the group, or NULL */
     bool is_open;
     int id; /* as perfmon_ calls and marker files know it */
 };

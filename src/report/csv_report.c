@@ -159,6 +159,9 @@ static void put_csv_figure(const struct csv_subject *subject, const struct figur
                                                       [QUANTITY_DECLARED] = "declared"};
     const struct event_set *set = subject->group->set;
     const char *note = value.why ? value.why->cause : NULL;
+    if (!note &&
+        region_floor_share(subject->group, subject->region, figure->quantity, figure->index) > 0)
+        note = "near the floor";
     /* pandas warns of a text column that is empty for thousands of lines on end. */
     if (!note && figure->quantity == QUANTITY_SECONDS)
         note = "wall time";
@@ -236,6 +239,12 @@ static void put_csv_region(struct csv_subject subject, const struct results *res
 static void put_csv_notes(const struct csv_subject *subject, const struct figures *figures)
 {
     const struct event_set *set = subject->group->set;
+    for (const struct figure *each = figures->items; each < figures->items + figures->count;
+         each++) {
+        const double least = group_floor(subject->group, each->quantity, each->index);
+        if (!isnan(least))
+            put_csv_fact(subject, "floor", each->name, least, each->unit, NULL);
+    }
     for (const struct result_note *note = subject->group->notes; note; note = note->next) {
         const char *name = figures_event_name(figures, set, note->event);
         if (note->kind != NOTE_COUNTED) {

@@ -49,6 +49,7 @@ struct job_group {
     int id;
     struct event_set *set;            /* perhaps only a description, from another rank */
     const struct event_set *formulas; /* the same group as this process has it, or NULL */
+    const double *floors;             /* this process's too */
     int figure_count;
     struct result_note *notes;
     struct job_region root;

@@ -51,6 +51,7 @@ static void add_rank_group(struct job *job, const struct result_group *own,
         return;
     job_group_use_set(group, own->set);
     group->formulas = own->set;
+    group->floors = own->floors;
     for (const struct result_note *note = own->notes; note; note = note->next)
         job_add_note(job, group, note);
 
@@ -174,6 +175,7 @@ static void fill_job_group(struct job *job, const struct job_group *group, struc
 {
     out->set = group->set;
     out->notes = group->notes;
+    out->floors = group->floors;
     out->regions = job_alloc(job, group->region_count, sizeof *out->regions);
     const struct result_region *parent = NULL;
     for (const struct job_region *each = &group->root;

@@ -100,6 +100,7 @@ static void json_group(struct json_stream *json, const struct result_group *grou
                 set->file      ? set->file->short_info
                 : set->text[0] ? set->text
                                : "default events");
+    json_number(json, "floor_seconds", group_floor(group, QUANTITY_SECONDS, 0));
     json_open(json, "events", '[');
     for (int e = 0; e < set->count; e++) {
         json_open_line(json, NULL, '{');
@@ -107,6 +108,7 @@ static void json_group(struct json_stream *json, const struct result_group *grou
         json_string(json, "unit", event_unit(&set->events[e]));
         json_string(json, "scope", event_scope_name(&set->events[e]));
         json_bool(json, "is_level", event_is_level(&set->events[e]));
+        json_number(json, "floor", group_floor(group, QUANTITY_EVENT, e));
         json_event_notes(json, "counted_by", group, e, NOTE_COUNTED);
         json_event_notes(json, "detours", group, e, NOTE_DETOUR);
         json_close(json, '}');

@@ -84,6 +84,14 @@ static void note_methods(struct collector *collector, int group)
     }
 }
 
+static void keep_floors(struct collector *collector, const double *floors)
+{
+    const size_t count = 1 + (size_t)collector->group->set->count;
+    double *copy = floors ? collector_alloc(collector, count, sizeof *copy) : NULL;
+    if (copy)
+        collector->group->floors = memcpy(copy, floors, count * sizeof *copy);
+}
+
 /* One array holds the events, then the metrics. */
 static bool alloc_values(struct collector *collector, struct value **events, struct value **metrics)
 {
@@ -264,6 +272,7 @@ int results_collect(struct results *results, const struct run *run)
             collector.group = &results->groups[results->group_count++];
             collector.group->set = event_set_hold(run->groups[g].set);
             collector.group->id = run->groups[g].id;
+            keep_floors(&collector, run->groups[g].floors);
             note_methods(&collector, g);
             collect_tree(&collector, &tree, results->seconds);
         }
@@ -309,4 +318,23 @@ struct spread region_spread(const struct result_region *region, enum quantity qu
 bool region_is_too_short(const struct result_region *region, const struct event *event)
 {
     return event->code_count > 0 && region->shortest_call < event->codes[0].update_seconds;
+}
+
+double group_floor(const struct result_group *group, enum quantity quantity, int index)
+{
+    if (!group->floors || quantity > QUANTITY_EVENT)
+        return NAN;
+    return group->floors[quantity == QUANTITY_SECONDS ? 0 : 1 + index];
+}
+
+double region_floor_share(const struct result_group *group, const struct result_region *region,
+                          enum quantity quantity, int index)
+{
+    const double least = group_floor(group, quantity, index);
+    if (isnan(least) || least <= 0 || region->calls == 0)
+        return 0;
+    const double per_call = quantity == QUANTITY_SECONDS
+                                ? region->shortest_call
+                                : region->events[index].number / (double)region->calls;
+    return isnan(per_call) || per_call > 20 * least ? 0 : least / fmax(per_call, least);
 }

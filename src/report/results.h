@@ -104,6 +104,7 @@ struct result_group {
     struct result_region *regions; /* each followed by those inside it */
     size_t region_count;
     struct result_note *notes;
+    const double *floors; /* see measure/floor.h; NULL if unknown */
 };
 
 /* All zeros unless BURETTE_SAMPLE is set. */
@@ -158,5 +159,13 @@ struct spread region_spread(const struct result_region *region, enum quantity qu
 
 /* Whether the region's calls are too short to trust for an event that moves in steps. */
 bool region_is_too_short(const struct result_region *region, const struct event *event);
+
+/* What an empty region reads of the time or an event; NaN if unknown, or for another quantity. */
+double group_floor(const struct result_group *group, enum quantity quantity, int index);
+
+/* How much of the region's figure is the floors of its calls, from 0.05 to 1; 0 if it is less. For
+ * the time it is that of the thread with the shortest calls. */
+double region_floor_share(const struct result_group *group, const struct result_region *region,
+                          enum quantity quantity, int index);
 
 #endif

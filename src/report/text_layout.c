@@ -5,17 +5,24 @@
 #include <math.h>
 #include <string.h>
 
+#define LEAST_PREFIXED 999999999.5
+
 void put_number(FILE *out, double number)
 {
-    static const char prefixes[] = "GTPE";
+    put_number_beside(out, number, number);
+}
+
+void put_number_beside(FILE *out, double number, double greatest)
+{
+    static const char prefixes[] = "MGTPE";
     const double size = fabs(number);
     char text[32] = "n/a";
-    if (size >= 999999999.5 && size < 999.95e18) {
+    if (size >= (fabs(greatest) >= LEAST_PREFIXED ? 1e6 : LEAST_PREFIXED) && size < 999.95e18) {
         size_t prefix = 0;
-        for (number /= 1e9; fabs(number) >= 999.95; prefix++)
+        for (number /= 1e6; fabs(number) >= 999.95; prefix++)
             number /= 1000;
         snprintf(text, sizeof text, "%#.4g %c", number, prefixes[prefix]);
-    } else if (size >= 1000 && number > -99999999.5 && size < 999999999.5) {
+    } else if (size >= 1000 && number > -99999999.5 && size < LEAST_PREFIXED) {
         snprintf(text, sizeof text, "%.0f", number);
     } else if (!isnan(number)) {
         snprintf(text, sizeof text, "%.*g", size >= 0.001 && size < 1000 ? 4 : 2, number);

@@ -10,6 +10,9 @@ enum { PAGE_COLUMNS = 80, NUMBER_COLUMNS = 10 };
 void put_number(FILE *out, double number);
 void put_seconds(FILE *out, double seconds);
 
+/* As put_number, but with a prefix such as M if the greatest of its row has one. */
+void put_number_beside(FILE *out, double number, double greatest);
+
 /* Users' text, whole, with control characters escaped. Returns the columns that it took. */
 size_t put_text(FILE *out, const char *text);
 

@@ -67,7 +67,7 @@ static void put_quantity(FILE *out, const struct block_line *line, double number
     if (line->seconds_per_unit > 0)
         put_seconds(out, number * line->seconds_per_unit);
     else
-        put_number(out, number);
+        put_number_beside(out, number, fmax(line->total.number, line->spread.max));
 }
 
 static void put_block_line(FILE *out, const struct result_region *region,
@@ -105,9 +105,16 @@ static const char *scope_label(const struct event *event)
     }
 }
 
-static void put_event_line(FILE *out, const struct result_region *region,
-                           const struct event_set *set, int index)
+static void put_floor_share(FILE *out, double share)
 {
+    if (share > 0)
+        fprintf(out, "    near the floor: about %.0f%% of this is the markers' own\n", 100 * share);
+}
+
+static void put_event_line(FILE *out, const struct result_group *group,
+                           const struct result_region *region, int index)
+{
+    const struct event_set *set = group->set;
     const struct event *event = &set->events[index];
     const char *unit = event_unit(event);
     const bool is_time = strcmp(unit, "ns") == 0;
@@ -130,6 +137,7 @@ static void put_event_line(FILE *out, const struct result_region *region,
     if (!total.why && region_is_too_short(region, event))
         fprintf(out, "    too short to trust: the source moves only every %g ms\n",
                 1000 * event->codes[0].update_seconds);
+    put_floor_share(out, region_floor_share(group, region, QUANTITY_EVENT, index));
 }
 
 static void put_declared_lines(FILE *out, const struct result_region *region)
@@ -213,8 +221,9 @@ static void put_block(FILE *out, const struct result_group *group,
                                         region_spread(region, QUANTITY_SECONDS, 0),
                                         1,
                                         false});
+    put_floor_share(out, region_floor_share(group, region, QUANTITY_SECONDS, 0));
     for (int e = 0; e < set->count; e++)
-        put_event_line(out, region, set, e);
+        put_event_line(out, group, region, e);
     for (int m = 0; m < event_set_metric_count(set); m++) {
         char mark[16] = "";
         if (footnotes[m])
@@ -279,6 +288,29 @@ static void put_notes(FILE *out, const struct result_group *group)
     }
 }
 
+static void put_floor(FILE *out, const char *name, double number, double seconds_per_unit)
+{
+    if (isnan(number) || number == 0)
+        return;
+    const size_t indent = put_text(out, "  ");
+    put_padding(out, indent + put_text(out, name), EVENT_NAME_COLUMNS);
+    put_quantity(out, &(struct block_line){.seconds_per_unit = seconds_per_unit}, number);
+    fputc('\n', out);
+}
+
+static void put_floors(FILE *out, const struct result_group *group)
+{
+    if (!group->floors)
+        return;
+    fputs("\nThe floor: what an empty region reads\n", out);
+    put_floor(out, "time", group_floor(group, QUANTITY_SECONDS, 0), 1);
+    for (int e = 0; e < group->set->count; e++) {
+        const struct event *event = &group->set->events[e];
+        put_floor(out, event->name, group_floor(group, QUANTITY_EVENT, e),
+                  strcmp(event_unit(event), "ns") == 0 ? 1e-9 : 0);
+    }
+}
+
 static void put_group(FILE *out, const struct result_group *group, bool is_one_of_several,
                       bool is_job)
 {
@@ -314,6 +346,7 @@ static void put_group(FILE *out, const struct result_group *group, bool is_one_o
         fputs(footnotes[m] == 1 ? "\n" : "", out);
         put_paragraph(out, mark, 3, metric_caveat(set->file, m));
     }
+    put_floors(out, group);
     put_notes(out, group);
 }
 

@@ -7,6 +7,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 #define assert_instructions(value, expected) assert_near((value) / (double)(expected), 1, 0.001)
@@ -112,6 +113,32 @@ TEST(the_default_events_have_instructions_and_cycles)
     assert_instructions(inner.events[3], 5 * LOOP);
     assert_between(read_region("outer").events[1], 100, 110 + STRAY_FAULTS);
     end_markers();
+}
+
+static void check_floor(double most)
+{
+    enum { CALLS = 1000 };
+    begin_markers("instructions");
+    for (int call = 0; call < CALLS; call++) {
+        likwid_markerStartRegion("nothing");
+        likwid_markerStopRegion("nothing");
+    }
+    const double each = read_region("nothing").events[0] / CALLS;
+    const char *floors = strstr(end_markers(), "what an empty region reads");
+    require(floors && strstr(floors, "instructions"));
+    const double reported = strtod(strstr(floors, "instructions") + strlen("instructions"), NULL);
+    assert_near(reported, each, 0.15 * each);
+    if (getenv("IN_BURETTE_GUEST"))
+        assert_between(reported, 20, most);
+}
+
+TEST(the_reported_floor_is_what_an_empty_region_counts)
+{
+    need_pmu();
+    check_floor(125);
+    setenv("BURETTE_FAST_PATH", "0", 1);
+    check_floor(400);
+    unsetenv("BURETTE_FAST_PATH");
 }
 
 static void *count_own_loop(void *argument)
@@ -246,6 +273,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_known_loop_by_read),
         cmocka_unit_test(a_count_goes_on_past_the_width_of_its_register),
         cmocka_unit_test(the_default_events_have_instructions_and_cycles),
+        cmocka_unit_test(the_reported_floor_is_what_an_empty_region_counts),
         cmocka_unit_test(each_thread_has_its_own_count),
         cmocka_unit_test(more_events_than_counters_are_scaled_and_carry_their_coverage),
         cmocka_unit_test(a_known_loop_per_cpu),

@@ -85,6 +85,9 @@ function job() {
   shows("#figures", "≈ 1,000scaled: it was counted for 50% of the time");
   shows("#spots", "80%copy<double>a.out");
   shows("#spots", "7 lost");
+  shows("#findings", "The calls of 1 region, such as tile, are so short");
+  select("tile");
+  shows("#figures", "≈ 400near the floor: about 25% of this is the markers' own");
   select("gemm");
   shows("#figures", "n/athe counter is taken. Remedy: stop the other profiler");
 }

@@ -1,6 +1,7 @@
 /* The table at close: its tree, its totals over threads, and its width. */
 #include "support/workload.h"
 
+#include <burette.h>
 #include <likwid.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -77,6 +78,46 @@ TEST(imbalance_shows_and_256_threads_fit_80_columns)
     assert_faults(faults[1], 20);
     assert_faults(faults[2], 30);
     assert_faults(faults[3], 2580);
+}
+
+TEST(the_floor_is_reported_and_a_region_near_it_is_flagged)
+{
+    begin_markers("page-faults");
+    likwid_markerStartRegion("long");
+    spin_cpu_seconds(0.002);
+    likwid_markerStopRegion("long");
+    const char *report = end_markers();
+    double floor;
+    read_line(report, "what an empty region reads", "time", &floor, 1);
+    assert_between(floor, 1e-11, 1e-4);
+    assert_null(strstr(report, "near the floor"));
+    assert_int_equal(count_occurrences(report, "empty"), 1);
+
+    /* A loaded machine can stretch any one of them, but not all. */
+    begin_markers("page-faults");
+    for (char tag[] = "a"; tag[0] <= 'z'; tag[0]++) {
+        for (int call = 0; call < 100; call++) {
+            likwid_markerStartRegion(tag);
+            likwid_markerStopRegion(tag);
+        }
+    }
+    report = end_markers();
+    assert_between(count_occurrences(report, "% of this is the markers' own"), 1, 26);
+    assert_fits_80_columns(report);
+}
+
+static void *declare_flops(void *flops)
+{
+    call_touching("work", 1);
+    burette_marker_declare_work("work", *(double *)flops, 5e8);
+    return NULL;
+}
+
+TEST(a_row_has_prefixes_throughout_or_not_at_all)
+{
+    begin_markers(NULL);
+    on_threads(2, declare_flops, (double[]){272355336, 8e8}, sizeof(double));
+    assert_contains(end_markers(), "1.072 G   272.4 M   536.2 M   800.0 M");
 }
 
 static void *init_markers(void *unused)
@@ -233,6 +274,8 @@ int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(imbalance_shows_and_256_threads_fit_80_columns),
+        cmocka_unit_test(the_floor_is_reported_and_a_region_near_it_is_flagged),
+        cmocka_unit_test(a_row_has_prefixes_throughout_or_not_at_all),
         cmocka_unit_test(workers_join_the_path_of_the_main_thread_even_if_it_came_later),
         cmocka_unit_test(workers_stay_at_the_top_when_their_parent_is_in_doubt),
         cmocka_unit_test(time_is_the_longest_of_concurrent_threads_and_adds_up_over_waves),

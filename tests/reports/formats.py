@@ -61,6 +61,12 @@ class Formats(ReportTest):
         self.assertTrue(unknown.value.isna().all())
         self.assertEqual(set(unknown.note), {"{reason}; {remedy}".format(**report["unavailable"][0])})
 
+        group, floors = report["groups"][0], table[table.kind == "floor"].set_index("name").value
+        self.assertTrue(0 < group["floor_seconds"] < 1e-3)
+        self.assertAlmostEqual(floors["seconds"], group["floor_seconds"], 15)
+        self.assertEqual([event["floor"] for event in group["events"]], [0, 0, None])
+        self.assertEqual(set(floors.index), {"seconds", "page-faults:A", "page-faults:B"})
+
         for region in report["regions"]:
             for row in [region, *region["threads"]]:
                 lines = table[table.path == " > ".join(region["path"])]
@@ -86,6 +92,17 @@ class Formats(ReportTest):
         self.assertNotIn(",", (self.folder / "markers").read_text())
         self.assertNotRegex((self.folder / "r.txt").read_text(), r"\d,\d")
         self.check_group()
+
+    def test_a_marker_file_and_a_report_of_one_name_are_both_kept(self):
+        said = self.run_program(WRITER, "a", BURETTE_OUTPUT="r.txt", LIKWID_FILEPATH="./r.txt")
+        self.assertIn("LIKWID_FILEPATH names the report's file", said)
+        self.assertIn("Region", (self.folder / "r.txt").read_text())
+        self.assertRegex((self.folder / "r.txt.markers").read_text(), r"^1 1 1\n0:a-0\n")
+
+    def test_variables_that_say_off_are_off(self):
+        said = self.run_program(WRITER, "a", BURETTE_TRACE="Off", BURETTE_SAMPLE="no", BURETTE_ROOFLINE="false")
+        self.assertNotRegex(said, "burette: |Timeline|[Ss]ampled")
+        self.assertEqual(list(self.folder.iterdir()), [])
 
     def test_declared_work_is_labelled_apart(self):
         self.run_program(WRITER, BURETTE_OUTPUT=ALL)
@@ -147,7 +164,7 @@ class Formats(ReportTest):
         (self.folder / "link").symlink_to("r.json")
         for path in "r.json", "./r.json", "sub/../r.json", f"{self.folder}//r.json", "link":
             said = self.run_program(WRITER, "a", BURETTE_OUTPUT="r.csv, r.json", BURETTE_TRACE=path)
-            self.assertIn(f"the timeline goes to {path}.trace.json", said)
+            self.assertIn(f"its own goes to {path}.trace.json", said)
             self.assertIn("a", self.read_regions("r.json"))
             timeline = self.folder / f"{path}.trace.json"
             self.assertIn("traceEvents", timeline.read_text())

@@ -84,13 +84,17 @@ function findTime(region) {
 }
 
 /** @type {(view: View) => HTMLElement[]} */
-function findWarnings({ group }) {
+function findWarnings({ group, regions }) {
+  const brief = regions.filter(({ data, members, balance }) =>
+    doubtFromFloor(group.floor_seconds, data.calls / (balance ? members : 1), data.seconds));
   const absent = new Set(report.unavailable.filter((each) => each.group_id === group.id).map((each) => each.event));
   const dropped = report.trace?.dropped ?? 0;
   return [
     report.is_snapshot && "This is a snapshot: the run had not ended.",
     report.roofs?.is_disturbed && "Other work shared the CPUs while the roofs were measured, so some are too low.",
     absent.size > 0 && `${counted(absent.size, "event")} could not be counted. The foot of the page says why.`,
+    brief.length > 0 && `The calls of ${counted(brief.length, "region")}, such as ${brief[0].name}, are so short that ` +
+      `much of their time is the markers' own: an empty region takes ${duration(group.floor_seconds ?? 0)}.`,
     dropped > 0 && `The timeline lacks ${counted(dropped, "call")}: its buffers were full.`,
   ].flatMap((text) => (text ? [html("li", {}, note(text))] : []));
 }

@@ -1,0 +1,42 @@
+#include "measure/floor.h"
+
+#include "measure/readout.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+/* Each batch has several calls because a clock may move in steps longer than one. */
+enum { FLOOR_BATCHES = 3, FLOOR_CALLS = 8 };
+
+static const char empty_tag[] = "empty";
+
+static void lower_floors(double *floors, const struct recorder *trial)
+{
+    const struct region *region = trial->newest;
+    if (region->calls == 0)
+        return;
+    const double calls = (double)region->calls;
+    floors[0] = fmin(floors[0], fmax((double)region->ticks, 1) / clock_rate() / calls);
+    for (int e = 0; e < trial->meter.set->count; e++)
+        if (trial->meter.channels[e].code && !event_is_level(&trial->meter.set->events[e]))
+            floors[1 + e] = fmin(floors[1 + e], region_value(trial, region, e).number / calls);
+}
+
+double *floor_measure(const struct recorder *own, empty_call *call)
+{
+    const size_t count = 1 + (size_t)own->meter.set->count;
+    struct recorder *trial = recorder_borrow(own);
+    double *floors = trial && recorder_register(trial, empty_tag, TAG_TERMINATED) == 0
+                         ? malloc(count * sizeof *floors)
+                         : NULL;
+    for (size_t i = 0; floors && i < count; i++)
+        floors[i] = NAN;
+    for (int batch = 0; floors && batch < FLOOR_BATCHES; batch++) {
+        for (int i = 0; i < FLOOR_CALLS; i++)
+            call(trial, empty_tag);
+        lower_floors(floors, trial);
+        recorder_reset(trial, empty_tag, TAG_TERMINATED);
+    }
+    recorder_give_back(trial);
+    return floors;
+}
