@@ -114,7 +114,8 @@ static int begin_power(int cpu, struct reason *why)
         return why->code;
     if (power_info.hasRAPL && power_state.is_initialised)
         return 0;
-    cpu_id_read(&id);
+    if (cpu_id_learn(&id, why))
+        return why->code;
     number_domains(&id);
     power_info = (PowerInfo){.powerUnit = NAN, .timeUnit = NAN};
     describe_frequencies(&id, &place);
@@ -285,7 +286,8 @@ static int use_limit(const char *function, int cpu, PowerType type, struct power
         return api_fail(function, &why);
     if (!power_state.is_initialised) {
         struct cpu_id id;
-        cpu_id_read(&id);
+        if (cpu_id_learn(&id, &why))
+            return power_fail(function, &why, -EFAULT);
         number_domains(&id);
     }
     const enum sensed domain = quantity_of_type((int)type);

@@ -94,7 +94,7 @@ bool change_is_pending(const struct port *port, uint64_t mask)
     return is_pending;
 }
 
-/* False if it is worth another try later. */
+/* False if it failed, and is to be tried again later. */
 static bool undo_change(const struct change *change)
 {
     struct reason why;
@@ -106,7 +106,7 @@ static bool undo_change(const struct change *change)
         err = port_write(&change->port, (value & ~change->mask) | change->before, &why);
     if (err)
         log_reason("a setting is not restored", &why);
-    return err != -EMFILE && err != -ENFILE && err != -ENOMEM;
+    return !err;
 }
 
 /* NULL is every owner. */

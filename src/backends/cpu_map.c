@@ -45,6 +45,8 @@ int cpu_map_load(struct cpu_map *map, struct reason *why)
     struct dirent **entries;
     const int count = sysfs_list(&entries, CPU_FOLDER);
     *map = (struct cpu_map){0};
+    if (count < 0 && count != -ENOENT)
+        return fail(why, count, "cannot list " CPU_FOLDER ": %s", strerror(-count));
     for (int i = 0; i < count; i++)
         if (cpu_of_entry(entries[i]) >= map->cpu_count)
             map->cpu_count = cpu_of_entry(entries[i]) + 1;
@@ -58,6 +60,11 @@ int cpu_map_load(struct cpu_map *map, struct reason *why)
     map->sockets = map->socket_index + map->cpu_count;
     for (int cpu = 0; cpu < map->cpu_count; cpu++) {
         const int socket = cpu_socket(cpu);
+        if (socket < 0 && socket != -ENOENT) {
+            cpu_map_free(map);
+            return fail(why, socket, "cannot read the socket of CPU %d: %s", cpu,
+                        strerror(-socket));
+        }
         map->socket_index[cpu] = socket < 0 ? -1 : index_of_socket(map, socket);
     }
     return map->socket_count ? 0 : fail(why, -ENODEV, CPU_FOLDER " shows no socket");

@@ -4,7 +4,7 @@
 
 #include "base/reason.h"
 
-/* The kernel's number of the CPU's socket, or a negative errno. */
+/* The kernel's number of the CPU's socket, or a negative errno: -ENOENT if it is not online. */
 int cpu_socket(int cpu);
 
 struct cpu_map {
@@ -14,6 +14,7 @@ struct cpu_map {
     int *sockets; /* the kernel's numbers, which may have gaps */
 };
 
+/* After a failure it has no socket, and is still to be freed. */
 int cpu_map_load(struct cpu_map *map, struct reason *why);
 void cpu_map_free(struct cpu_map *map);
 

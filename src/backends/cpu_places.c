@@ -61,7 +61,6 @@ int cpu_places_load(struct cpu_place **places, struct reason *why)
     *places = err ? NULL : calloc((size_t)map.cpu_count, sizeof **places);
     if (!err && !*places)
         err = fail_no_memory(why);
-    /* The map takes a CPU that it could not read for offline, which would leave it out of sums. */
     for (int cpu = 0; !err && cpu < map.cpu_count; cpu++) {
         const int result = cpu_place_read(&(*places)[count], cpu, why);
         count += result == 0;

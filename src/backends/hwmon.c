@@ -70,6 +70,16 @@ static int load_inputs(struct hwmon_chip *chip, const char *kind, struct reason 
     return err;
 }
 
+static int load_device(struct hwmon_chip *chip, struct reason *why)
+{
+    char link[PORT_PATH_SIZE];
+    if (sysfs_path(link, sizeof link, "%s/device", chip->folder) != 0 ||
+        readlink(link, chip->device, sizeof chip->device - 1) >= 0)
+        return 0;
+    const int err = -errno;
+    return sysfs_failed_for_now(err) ? fail_to_list(chip->folder, err, why) : 0;
+}
+
 static int compare_chips(const void *left, const void *right)
 {
     const struct hwmon_chip *a = left, *b = right;
@@ -91,17 +101,16 @@ static int load_chips(struct hwmon_chips *chips, const char *const drivers[2], c
     while (!err && chips->count == 0 && ++driver < 2) {
         for (int i = 0; i < count && !err; i++) {
             struct hwmon_chip *chip = &chips->items[chips->count];
-            char name[32], link[PORT_PATH_SIZE];
+            char name[32];
             snprintf(chip->folder, sizeof chip->folder, HWMON_FOLDER "/%.40s", entries[i]->d_name);
             err =
                 check_text_read(sysfs_read(name, sizeof name, "%s/name", chip->folder), chip, why);
             if (strcmp(name, drivers[driver]) != 0)
                 continue;
-            if (sysfs_path(link, sizeof link, "%s/device", chip->folder) != 0 ||
-                readlink(link, chip->device, sizeof chip->device - 1) < 0)
-                chip->device[0] = '\0';
             chip->order = chips->count++;
-            err = load_inputs(chip, kind, why);
+            err = load_device(chip, why);
+            if (!err)
+                err = load_inputs(chip, kind, why);
         }
     }
     sysfs_free_list(entries, count);

@@ -1,4 +1,4 @@
-/* CPU time, faults and switches from getrusage and the CPU clocks, which nothing forbids. */
+/* CPU time, faults and switches from getrusage and the CPU clocks, which need no permission. */
 #include "backends/backend.h"
 #include "base/text.h"
 
@@ -29,6 +29,8 @@ struct os_source {
     bool whole_process;
     bool needs_usage;
     uint64_t *words[OS_COUNT]; /* NULL for what is not asked for */
+    int count;
+    struct channel *channels[];
 };
 
 static int os_probe(struct reason *why)
@@ -73,16 +75,23 @@ static int os_resolve(const struct event_query *query, struct event_code *code, 
     return 0;
 }
 
+static enum os_quantity os_quantity_of(const struct channel *channel)
+{
+    return *(const enum os_quantity *)channel->code->detail;
+}
+
 static struct source *os_open(struct channel *const *channels, int count,
                               const struct target *target, struct board *board)
 {
-    struct os_source *source = calloc(1, sizeof *source);
+    struct os_source *source = calloc(1, sizeof *source + (size_t)count * sizeof(struct channel *));
     if (!source)
         return NULL;
     source->base.polled = true;
     source->whole_process = target->kind != TARGET_THREAD;
+    source->count = count;
     for (int i = 0; i < count; i++) {
-        const enum os_quantity quantity = *(const enum os_quantity *)channels[i]->code->detail;
+        source->channels[i] = channels[i];
+        const enum os_quantity quantity = os_quantity_of(channels[i]);
         if (!source->words[quantity])
             source->words[quantity] = &board->words[board_add_word(board)];
         source->needs_usage |= quantity != OS_TIME;
@@ -93,12 +102,25 @@ static struct source *os_open(struct channel *const *channels, int count,
     return &source->base;
 }
 
+/* A seccomp filter may come at any time. */
+static void lose_os_events(const struct os_source *source, bool of_time)
+{
+    struct reason why;
+    fail(&why, -EPERM, "%s is refused", of_time ? "clock_gettime" : "getrusage");
+    reason_suggest(&why, "allow it in the seccomp filter");
+    for (int i = 0; i < source->count; i++)
+        if ((os_quantity_of(source->channels[i]) == OS_TIME) == of_time)
+            channel_fail(source->channels[i], &why);
+}
+
 static bool os_read(struct source *base)
 {
     struct os_source *source = (struct os_source *)base;
     struct rusage usage = {0};
-    if (source->needs_usage)
-        getrusage(source->whole_process ? RUSAGE_SELF : RUSAGE_THREAD, &usage);
+    const int saved_errno = errno;
+    const bool lacks_usage =
+        source->needs_usage &&
+        getrusage(source->whole_process ? RUSAGE_SELF : RUSAGE_THREAD, &usage) != 0;
 
     /* getrusage's own times lag by up to a scheduler tick. */
     const clockid_t id = source->whole_process ? CLOCK_PROCESS_CPUTIME_ID : CLOCK_THREAD_CPUTIME_ID;
@@ -112,7 +134,14 @@ static bool os_read(struct source *base)
     for (int i = 0; i < OS_COUNT; i++)
         if (source->words[i])
             *source->words[i] = values[i];
-    return true;
+
+    const bool lacks_time = source->words[OS_TIME] && values[OS_TIME] == 0;
+    if (lacks_usage)
+        lose_os_events(source, false);
+    if (lacks_time)
+        lose_os_events(source, true);
+    errno = saved_errno;
+    return !lacks_usage && !lacks_time;
 }
 
 static void os_close(struct source *source, bool forked)

@@ -23,10 +23,29 @@ static bool take_range(const char **list, uint64_t *first, uint64_t *last)
     return valid && *first <= *last;
 }
 
-bool pmu_has(const char *pmu, const char *folder, const char *file)
+static int fail_to_read_pmu(int err, const char *pmu, const char *folder, const char *file,
+                            struct reason *why)
+{
+    return fail(why, err, "cannot read " PMU_FOLDER "/%s/%s%s: %s", pmu, folder, file,
+                strerror(-err));
+}
+
+int pmu_has(const char *pmu, const char *folder, const char *file, struct reason *why)
 {
     const int fd = sysfs_open(PMU_FOLDER "/%s/%s%s", pmu, folder, file);
-    return fd >= 0 && close(fd) == 0;
+    if (fd >= 0)
+        close(fd);
+    return sysfs_failed_for_now(fd) ? fail_to_read_pmu(fd, pmu, folder, file, why) : fd >= 0;
+}
+
+/* Returns 0; -ENOENT, with no reason, if the file is absent or of no use; or another errno. */
+static int read_pmu_text(char *text, size_t size, const char *pmu, const char *folder,
+                         const char *file, const char *suffix, struct reason *why)
+{
+    const int length = sysfs_read(text, size, PMU_FOLDER "/%s/%s%s%s", pmu, folder, file, suffix);
+    if (sysfs_failed_for_now(length))
+        return fail_to_read_pmu(length, pmu, folder, file, why);
+    return length > 0 ? 0 : -ENOENT;
 }
 
 int pmu_next_cpu(const char *pmu, const char *file, int after)
@@ -57,7 +76,7 @@ int pmu_event_init(struct pmu_event *event, const char *pmu, struct reason *why)
     if (err == -ENOENT)
         return fail(why, -ENODEV, "this machine has no PMU named %s", pmu);
     if (err)
-        return fail(why, err, "cannot read " PMU_FOLDER "/%s/type: %s", pmu, strerror(-err));
+        return fail_to_read_pmu(err, pmu, "", "type", why);
     *event = (struct pmu_event){.type = (uint32_t)type, .scale = 1};
     return 0;
 }
@@ -75,9 +94,10 @@ int pmu_find_core(struct core_pmus *pmus, struct reason *why)
         const char *name = entries[i]->d_name;
         const size_t size = strlen(name) + 1;
         struct pmu_event blank;
-        if (size > PMU_NAME_SIZE || (strcmp(name, "cpu") != 0 && !pmu_has(name, "", "cpus")))
+        const int is_core = strcmp(name, "cpu") == 0 ? 1 : pmu_has(name, "", "cpus", why);
+        if (size > PMU_NAME_SIZE || is_core == 0)
             continue;
-        err = pmu_event_init(&blank, name, why);
+        err = is_core < 0 ? is_core : pmu_event_init(&blank, name, why);
         if (!err) {
             memcpy(pmus->items[pmus->count].name, name, size);
             pmus->items[pmus->count++].type = blank.type;
@@ -127,9 +147,8 @@ static int apply_field(struct pmu_event *event, const char *pmu, const char *fie
             return 0;
         }
     char format[128];
-    if (sysfs_read(format, sizeof format, PMU_FOLDER "/%s/format/%s", pmu, field) <= 0)
-        return -ENOENT;
-    return set_field(event, format, field, value, why);
+    const int err = read_pmu_text(format, sizeof format, pmu, "format/", field, "", why);
+    return err ? err : set_field(event, format, field, value, why);
 }
 
 /* Whether the user's terms set this field. */
@@ -146,9 +165,10 @@ static int apply_alias(struct pmu_event *event, const char *pmu, const char *ali
                        const char *user_terms, struct reason *why)
 {
     char text[PMU_TERMS_SIZE];
-    if (strchr(alias, '.') ||
-        sysfs_read(text, sizeof text, PMU_FOLDER "/%s/events/%s", pmu, alias) <= 0)
-        return -ENOENT;
+    int err = strchr(alias, '.') ? -ENOENT
+                                 : read_pmu_text(text, sizeof text, pmu, "events/", alias, "", why);
+    if (err)
+        return err;
     char *rest = text;
     for (char *number; (number = strsep(&rest, ","));) {
         const char *field = text_trim(strsep(&number, "="));
@@ -156,15 +176,19 @@ static int apply_alias(struct pmu_event *event, const char *pmu, const char *ali
             continue;
         if (number && strcmp(number, "?") == 0)
             return fail(why, -EINVAL, "%s/%s/ needs a value for %s", pmu, alias, field);
-        const int err = apply_field(event, pmu, field, number, why);
+        err = apply_field(event, pmu, field, number, why);
         if (err)
             return err;
     }
 
-    sysfs_read(event->unit, sizeof event->unit, PMU_FOLDER "/%s/events/%s.unit", pmu, alias);
+    err = read_pmu_text(event->unit, sizeof event->unit, pmu, "events/", alias, ".unit", why);
+    if (err && err != -ENOENT)
+        return err;
     const int length = sysfs_read(text, sizeof text, PMU_FOLDER "/%s/events/%s.scale", pmu, alias);
     if (length == -ENOENT)
         return 0;
+    if (sysfs_failed_for_now(length))
+        return fail_to_read_pmu(length, pmu, "events/", alias, why);
     event->scale = strtod(text, &rest);
     if (*rest || !isfinite(event->scale) || event->scale <= 0)
         return fail(why, -ENODATA, "the scale of %s/%s/ is not a number", pmu, alias);

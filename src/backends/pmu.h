@@ -40,8 +40,9 @@ int pmu_event_init(struct pmu_event *event, const char *pmu, struct reason *why)
 int pmu_apply_terms(struct pmu_event *event, const char *pmu, const char *terms,
                     struct reason *why);
 
-/* Whether the PMU has this file, such as "cpumask", or "events/" and "slots". */
-bool pmu_has(const char *pmu, const char *folder, const char *file);
+/* 1 if the PMU has this file, such as "cpumask", or "events/" and "slots"; 0 if not; a negative
+ * errno if that cannot be told now. */
+int pmu_has(const char *pmu, const char *folder, const char *file, struct reason *why);
 
 /* Whether the CPU list in the PMU's `cpus` or `cpumask` file holds `cpu`. */
 bool pmu_lists_cpu(const char *pmu, const char *file, int cpu);

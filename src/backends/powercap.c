@@ -105,7 +105,8 @@ static int add_zone_sensor(struct sensor_list **list, const struct zone *zone, s
 static int refuse_amd_core_zone(struct reason *why)
 {
     struct cpu_id id;
-    cpu_id_read(&id);
+    if (cpu_id_learn(&id, why))
+        return why->code;
     if (id.vendor != CPU_VENDOR_AMD)
         return 0;
     fail(why, -ENODEV, "on AMD, powercap's core zone covers only one core of the socket");

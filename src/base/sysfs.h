@@ -6,8 +6,16 @@
 #include "base/compiler.h"
 
 #include <dirent.h>
+#include <errno.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+
+/* Whether a failure says nothing about the file, which must then not be taken for absent. */
+static inline bool sysfs_failed_for_now(int err)
+{
+    return err == -EMFILE || err == -ENFILE || err == -ENOMEM || err == -EIO;
+}
 
 /* The name to open a file by later, when the environment may have changed. */
 int sysfs_path(char *path, int size, const char *format, ...) PRINTF_LIKE(3);

@@ -12,8 +12,7 @@
 const struct cpu_id *resolver_cpu(struct resolver *resolver)
 {
     if (!resolver->cpu_is_read)
-        cpu_id_read(&resolver->cpu);
-    resolver->cpu_is_read = true;
+        resolver->cpu_is_read = cpu_id_read(&resolver->cpu) == 0;
     return &resolver->cpu;
 }
 

@@ -56,25 +56,21 @@ void cpu_id_take_field(struct cpu_id *id, const char *key, const char *value)
     }
 }
 
-void cpu_id_read(struct cpu_id *id)
+static int read_cpuinfo(struct cpu_id *id)
 {
-    memset(id, 0, sizeof *id);
-    int64_t smt_active;
-    id->smt = sysfs_read_number(&smt_active, "/sys/devices/system/cpu/smt/active") == 0 &&
-              smt_active != 0;
-
     const int fd = sysfs_open("/proc/cpuinfo");
     if (fd < 0)
-        return;
+        return fd;
     FILE *file = fdopen(fd, "r");
     if (!file) {
         close(fd);
-        return;
+        return -ENOMEM;
     }
     /* Only the first paragraph: the kernel composes each CPU's on demand, which takes time. */
     char *line = NULL;
     size_t capacity = 0;
-    while (getline(&line, &capacity, file) > 0) {
+    ssize_t length;
+    while ((length = getline(&line, &capacity, file)) > 0) {
         char *value = line;
         const char *key = text_trim(strsep(&value, ":"));
         if (value)
@@ -82,8 +78,30 @@ void cpu_id_read(struct cpu_id *id)
         else if (id->arch != CPU_ARCH_UNKNOWN)
             break;
     }
+    const int err = length < 0 && !feof(file) ? -errno : 0;
     free(line);
     fclose(file);
+    return err;
+}
+
+int cpu_id_read(struct cpu_id *id)
+{
+    memset(id, 0, sizeof *id);
+    int64_t smt_active = 0;
+    int err = sysfs_read_number(&smt_active, "/sys/devices/system/cpu/smt/active");
+    id->smt = smt_active != 0;
+    if (!sysfs_failed_for_now(err))
+        err = read_cpuinfo(id);
+    if (!sysfs_failed_for_now(err))
+        return 0;
+    memset(id, 0, sizeof *id); /* a family without its model would pass for another CPU */
+    return err;
+}
+
+int cpu_id_learn(struct cpu_id *id, struct reason *why)
+{
+    const int err = cpu_id_read(id);
+    return err ? fail(why, err, "cannot learn which CPU this is: %s", strerror(-err)) : 0;
 }
 
 bool cpu_id_has_flag(const struct cpu_id *id, const char *flag)

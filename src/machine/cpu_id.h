@@ -3,6 +3,8 @@
 #ifndef BURETTE_MACHINE_CPU_ID_H
 #define BURETTE_MACHINE_CPU_ID_H
 
+#include "base/reason.h"
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -24,8 +26,12 @@ struct cpu_id {
     char flags[4096];           /* the kernel's feature words, between blanks */
 };
 
-/* Describes the first online CPU. It cannot fail: an unreadable file gives an unknown CPU. */
-void cpu_id_read(struct cpu_id *id);
+/* Describes the first online CPU; without its files, an unknown one. Returns a negative errno, with
+ * an unknown CPU too, only if another try may do better. */
+int cpu_id_read(struct cpu_id *id);
+
+/* The same with a reason, for callers to whom an unknown CPU means "not AMD's", say. */
+int cpu_id_learn(struct cpu_id *id, struct reason *why);
 
 /* Takes in one line of /proc/cpuinfo, split at its colon. */
 void cpu_id_take_field(struct cpu_id *id, const char *key, const char *value);

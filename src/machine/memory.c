@@ -48,9 +48,10 @@ static int64_t cgroup_room(const char *mount, char *path)
     for (;;) {
         for (size_t i = 0; i < COUNT_OF(files); i++) {
             int64_t limit, usage;
-            if (sysfs_read_number(&limit, "%s%s/%s", mount, path, files[i].limit) != 0)
+            const int err = sysfs_read_number(&limit, "%s%s/%s", mount, path, files[i].limit);
+            if (err && !sysfs_failed_for_now(err))
                 continue;
-            if (sysfs_read_number(&usage, "%s%s/%s", mount, path, files[i].usage) != 0)
+            if (err || sysfs_read_number(&usage, "%s%s/%s", mount, path, files[i].usage) != 0)
                 return 0;
             room = MIN(room, limit > usage ? limit - MAX(usage, 0) : 0);
         }

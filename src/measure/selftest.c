@@ -6,6 +6,7 @@
 #include "measure/recorder_fast.h"
 
 #include <math.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
@@ -131,7 +132,9 @@ static int prepare_trial_memory(struct self_trial *trial, uint64_t cache_bytes)
             return trial->why.code;
         /* Under mlockall the pages are already there; a huge page would be one fault for many. */
         munlock(trial->memory, trial->size);
-        madvise(trial->memory, trial->size, MADV_NOHUGEPAGE);
+        if (madvise(trial->memory, trial->size, MADV_NOHUGEPAGE) != 0 && errno != EINVAL)
+            return fail(&trial->why, -errno, "huge pages cannot be turned off: %s",
+                        strerror(errno));
         madvise(trial->memory, trial->size, MADV_DONTNEED);
     } else if (self_check_needs_cache_size(&trial->check)) {
         const size_t size = TRIAL_CACHE_MULTIPLE * cache_bytes;

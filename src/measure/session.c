@@ -6,6 +6,8 @@
 
 static const struct reason no_interval = {-ENODATA, "no interval has ended yet",
                                           "start the counters, then read or stop them"};
+static const struct reason socket_not_read = {
+    -ENODEV, "the CPU's socket could not be read from sysfs", "add the group again"};
 static const struct reason reason_not_kept = {-ENOMEM, "out of memory", ""};
 
 /* What is counted once for a socket or the machine belongs to the first slot there. */
@@ -19,7 +21,7 @@ struct session_cell {
 };
 
 struct session_slot {
-    int cpu;
+    int cpu, socket;           /* the latter only if an event needs it; negative if unknown */
     int owners[STATION_COUNT]; /* the slots that hold its meters */
     struct meter meters[STATION_COUNT];
     uint64_t began, ticks[2];
@@ -49,20 +51,16 @@ static bool uses_station(const struct event_set *set, enum station station)
     return false;
 }
 
-static int assign_sockets(struct session *session)
+static void assign_sockets(struct session *session)
 {
-    int *sockets = malloc((size_t)session->count * sizeof *sockets);
-    if (!sockets)
-        return -ENOMEM;
-    for (int i = 0; i < session->count; i++) {
-        sockets[i] = cpu_socket(session->slots[i].cpu);
+    for (struct session_slot *slot = session->slots; slot < session->slots + session->count;
+         slot++) {
+        slot->socket = cpu_socket(slot->cpu);
         int owner = 0;
-        while (sockets[owner] != sockets[i])
+        while (session->slots[owner].socket != slot->socket)
             owner++;
-        session->slots[i].owners[STATION_SOCKET] = owner;
+        slot->owners[STATION_SOCKET] = owner;
     }
-    free(sockets);
-    return 0;
 }
 
 struct session *session_create(struct event_set *set, const int *cpus, int count, bool whole_cpus)
@@ -80,10 +78,8 @@ struct session *session_create(struct event_set *set, const int *cpus, int count
         session->slots[i].owners[STATION_CPU] = i;
         session->slots[i].cells = cells;
     }
-    if (uses_station(set, STATION_SOCKET) && assign_sockets(session) != 0) {
-        session_free(session);
-        return NULL;
-    }
+    if (uses_station(set, STATION_SOCKET))
+        assign_sockets(session);
     return session;
 }
 
@@ -92,7 +88,7 @@ static int open_station(struct session *session, struct session_slot *slot, enum
     struct target target = {session->whole_cpus ? TARGET_CPU : TARGET_PROCESS_ON_CPU, slot->cpu};
     unsigned scopes = SCOPE_TASK | SCOPE_CPU;
     if (station == STATION_SOCKET) {
-        target = (struct target){TARGET_SOCKET, cpu_socket(slot->cpu)};
+        target = (struct target){TARGET_SOCKET, slot->socket};
         scopes = SCOPE_SOCKET;
     } else if (station == STATION_MACHINE) {
         target = (struct target){TARGET_MACHINE, 0};
@@ -225,6 +221,8 @@ static struct value owners_value(const struct session *session, int event, int s
     const struct session_slot *owner = &session->slots[owner_of(session, event, slot)];
     if (session->set->events[event].code_count == 0)
         return value_missing(&session->set->events[event].why);
+    if (station_of(&session->set->events[event]) == STATION_SOCKET && owner->socket < 0)
+        return value_missing(&socket_not_read);
     if (!owner->has_interval)
         return value_missing(&no_interval);
     return tally_value(&owner->cells[event].spans[span]);

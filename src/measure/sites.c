@@ -28,7 +28,8 @@ struct sites {
     int event_count;
     int *slots; /* by event: its place among those of the sites */
     int count;
-    struct site items[]; /* the machine, then the sockets, then the CPUs */
+    struct reason unknown; /* why a CPU has no site */
+    struct site items[];   /* the machine, then the sockets, then the CPUs */
 };
 
 struct site_record {
@@ -80,8 +81,7 @@ int sites_open(struct sites **opened, const struct event_set *set)
 
     struct cpu_map map;
     struct reason why;
-    if (cpu_map_load(&map, &why) == -ENOMEM)
-        return -ENOMEM;
+    const bool is_unreadable = cpu_map_load(&map, &why) && why.code != -ENODEV;
     const int count = 1 + map.socket_count + (scopes & SCOPE_CPU ? map.cpu_count : 0);
     struct sites *sites = calloc(1, sizeof *sites + (size_t)count * sizeof(struct site) +
                                         (size_t)set->count * sizeof(int));
@@ -89,7 +89,13 @@ int sites_open(struct sites **opened, const struct event_set *set)
         cpu_map_free(&map);
         return -ENOMEM;
     }
-    *sites = (struct sites){set, map, scopes, 0, (int *)&sites->items[count], count};
+    *sites = (struct sites){set,
+                            map,
+                            scopes,
+                            0,
+                            (int *)&sites->items[count],
+                            count,
+                            is_unreadable ? why : site_unknown};
     for (int e = 0; e < set->count; e++)
         if (event_scope(&set->events[e]) & SITE_SCOPES)
             sites->slots[e] = sites->event_count++;
@@ -197,7 +203,7 @@ static void read_sites(struct sites *sites, struct site_record *record, const ui
             if (event_scope(&sites->set->events[e]) != site_kinds[k])
                 continue;
             const struct tally reading =
-                site ? meter_reading(&site->meter, e) : (struct tally){.why = &site_unknown};
+                site ? meter_reading(&site->meter, e) : (struct tally){.why = &sites->unknown};
             note_reading(sites, record, e, &reading, call_ticks);
         }
         if (site)

@@ -1,89 +1,73 @@
-/* Each allocation and each open fails in turn: a value is then right or NaN, never anything else.
- */
+/* Each allocation and system call fails in turn: a value is then right or NaN. */
 #include "board.h"
+#include "support/failing_libc.h"
 
-#include <fcntl.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
-/* The call that fails is this many ahead; 0 for none. The polling thread has its own. */
-static _Thread_local int countdown;
+#define CHIP "sys/class/hwmon/hwmon%d/"
+#define LIMIT ZONES "0/constraint_0_power_limit_uw"
+
+int __real_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),
+                          void *argument);
+int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),
+                          void *argument);
+
 static bool threads_fail;
 
-static bool fails_now(int error)
-{
-    if (countdown == 0 || --countdown > 0)
-        return false;
-    errno = error;
-    return true;
-}
-
-#define WRAPPER(type, name, ...)     \
-    type __real_##name(__VA_ARGS__); \
-    type __wrap_##name(__VA_ARGS__); \
-    type __wrap_##name(__VA_ARGS__)
-
-WRAPPER(void *, malloc, size_t size)
-{
-    return fails_now(ENOMEM) ? NULL : __real_malloc(size);
-}
-
-WRAPPER(void *, calloc, size_t count, size_t size)
-{
-    return fails_now(ENOMEM) ? NULL : __real_calloc(count, size);
-}
-
-WRAPPER(void *, realloc, void *memory, size_t size)
-{
-    return fails_now(ENOMEM) ? NULL : __real_realloc(memory, size);
-}
-
-WRAPPER(int, open, const char *path, int flags, mode_t mode)
-{
-    return fails_now(EMFILE) ? -1 : __real_open(path, flags, mode);
-}
-
-WRAPPER(int, pthread_create, pthread_t *thread, const pthread_attr_t *attributes,
-        void *(*run)(void *), void *argument)
+int __wrap_pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),
+                          void *argument)
 {
     return threads_fail ? EAGAIN : __real_pthread_create(thread, attributes, run, argument);
 }
 
-/* `advance` makes the event read `expected` on CPU 2. Only the set-up and the start can fail. */
-static void fail_each_call(const char *event, void (*advance)(int round), double expected)
+/* The files outlast each run, so `set` begins with step 0. Step 1 is the work. */
+static struct {
+    void (*set)(int step);
+    struct truth truths[2];
+} plot;
+
+static void advance(void)
 {
-    setenv("LIKWID_SILENT", "1", 1);
-    const int descriptors = count_descriptors();
-    bool has_failed = true;
-    for (int round = 1; has_failed; round++) {
-        assert_int_equal(perfmon_init(1, (const int[]){2}), 0);
-        countdown = round;
-        const bool runs = perfmon_addEventSet(event) == 0 && perfmon_setupCounters(0) == 0 &&
-                          perfmon_startCounters() == 0;
-        has_failed = countdown == 0;
-        countdown = 0;
-        advance(round);
-        if (runs)
-            perfmon_stopCounters();
-        const double value = runs ? perfmon_getResult(0, 0, 0) : NAN;
-        if (!(fabs(value - expected) < 1e-4) && (!has_failed || !isnan(value)))
-            fail_msg("%s is %g after call %d failed", event, value, round);
-        perfmon_finalize();
-    }
-    assert_int_equal(count_descriptors(), descriptors);
+    plot.set(1);
 }
 
-static void advance_zones(int round)
+static void in_a_session(void)
 {
-    set_zone("0", 1 + round * 100);
-    set_zone("1", 1 + round * 3);
-    set_zone("2", 1 + round * 4);
+    plot.set(0);
+    count_and_check(plot.truths[0].name, 2, advance, plot.truths);
 }
 
-static void three_zones(void)
+static void in_a_region(void)
+{
+    plot.set(0);
+    run_on(2);
+    mark_and_check(plot.truths[0].name, advance, plot.truths);
+}
+
+/* The event is to read `expected` on CPU 2. */
+static void fail_each_call(const char *event, void (*set)(int step), double expected)
+{
+    plot.set = set;
+    plot.truths[0] = (struct truth){event, expected - 1e-4, expected + 1e-4};
+    fail_each_call_of(in_a_session);
+    fail_each_call_of(in_a_region);
+}
+
+/* The last one wraps. */
+static void set_zones(int step)
+{
+    set_zone("0", 1 + step * 100);
+    set_zone("1", 1 + step * 3);
+    set_number(step ? 2999999 : ZONE_RANGE - 1000000, ZONES "2/energy_uj");
+}
+
+static void three_zones(const char *cpuinfo)
 {
     need_backend("powercap");
-    new_board(ICE_LAKE, 1);
+    new_board(cpuinfo, 1);
     add_zone("0", "package-0\n", ZONE_RANGE);
     add_zone("1", "package-1-die-0\n", ZONE_RANGE);
     add_zone("2", "package-1-die-1\n", ZONE_RANGE);
@@ -91,57 +75,122 @@ static void three_zones(void)
 
 TEST(powercap)
 {
-    three_zones();
-    fail_each_call("PWR_PKG_ENERGY", advance_zones, 7);
+    three_zones(ICE_LAKE);
+    fail_each_call("PWR_PKG_ENERGY", set_zones, 7);
 }
 
-static void advance_nothing(int round)
+static void set_nothing(int step)
 {
-    (void)round;
+    (void)step;
 }
 
+/* The kernel found the second socket's chip first. */
 TEST(hwmon)
 {
     need_backend("hwmon");
     new_board(ZEN3, 1);
     for (int chip = 0; chip < 2; chip++) {
-        set_text("k10temp\n", "sys/class/hwmon/hwmon%d/name", chip);
-        set_text("Tdie\n", "sys/class/hwmon/hwmon%d/temp2_label", chip);
-        set_number(99000, "sys/class/hwmon/hwmon%d/temp1_input", chip);
-        set_number(40000 + chip * 1000, "sys/class/hwmon/hwmon%d/temp2_input", chip);
+        set_text("k10temp\n", CHIP "name", chip);
+        set_text("Tdie\n", CHIP "temp2_label", chip);
+        set_number(99000, CHIP "temp1_input", chip);
+        set_number(41000 - chip * 1000, CHIP "temp2_input", chip);
     }
-    fail_each_call("TEMP_CORE", advance_nothing, 41);
+    require(symlink("../0000:00:19.3", board_path("sys/class/hwmon/hwmon0/device")) == 0);
+    require(symlink("../0000:00:18.3", board_path("sys/class/hwmon/hwmon1/device")) == 0);
+    fail_each_call("TEMP_CORE", set_nothing, 41);
 }
 
-static void advance_registers(int round)
+static void set_registers(int step)
 {
-    set_msr(-1, 0xc001029a, 1 + ((uint64_t)round << 16));
-    for (uint32_t i = 0; i < 6; i++)
-        set_msr(2, 0xc0010201 + 2 * i, (uint64_t)round * 5);
+    set_msr(-1, 0xc001029a, 1 + ((uint64_t)step << 16));
+    for (uint32_t i = 0; i < 6; i++) {
+        set_msr(2, 0xc0010201 + 2 * i, (uint64_t)step * 5);
+        if (step == 0)
+            set_msr(-1, 0xc0010200 + 2 * i, 0);
+    }
 }
 
-TEST(msr)
+static void zen_with_registers(void)
 {
     need_backend("msr");
     new_board(ZEN3, 1);
     add_msr_devices("msr");
     set_msr(-1, 0xc0010299, 0xa1003);
-    advance_registers(0);
-    fail_each_call("PWR_PP0_ENERGY", advance_registers, 2);
-    advance_registers(0);
+}
+
+/* The zone covers one core only, and must never stand in. */
+TEST(msr_beside_amds_core_zone)
+{
+    zen_with_registers();
+    add_zone("1", "package-1\n", ZONE_RANGE);
+    add_zone("1:0", "core\n", ZONE_RANGE);
+    fail_each_call("PWR_PP0_ENERGY", set_registers, 2);
+}
+
+static bool had_failed_before_the_end;
+
+static void advance_and_note_failure(void)
+{
+    set_registers(1);
+    had_failed_before_the_end = failed_call();
+}
+
+static void count_directly(void)
+{
+    set_registers(0);
     HPMmode(ACCESSMODE_DIRECT);
-    fail_each_call("cpu/event=0xc2/", advance_registers, 5);
-    assert_int_equal(get_msr(2, 0xc0010200), 0);
+    count_and_check("cpu/event=0xc2/", 2, advance_and_note_failure,
+                    (struct truth[]){{"cpu/event=0xc2/", 5, 5}, {0}});
+    if (had_failed_before_the_end || !failed_call())
+        assert_int_equal(get_msr(2, 0xc0010200), 0);
+}
+
+TEST(direct_mode_gives_the_registers_back)
+{
+    zen_with_registers();
+    fail_each_call_of(count_directly);
+}
+
+/* On Zen, domain 1 is the package. */
+static void use_power_calls(void)
+{
+    PowerData data;
+    double watts;
+    set_zones(0);
+    set_number(150000000, LIMIT);
+    set_number(999424, ZONES "0/constraint_0_time_window_us");
+    set_number(0, ZONES "0/enabled");
+    power_init(2);
+    power_start(&data, 2, (PowerType)1);
+    set_zones(1);
+    power_stop(&data, 2, (PowerType)1);
+    assert_true_or_nan(power_printEnergy(&data), 6.9999, 7.0001, burette_last_error());
+    const int err = power_limitSet(0, (PowerType)1, 120, 2, 1);
+    power_limitGet(0, (PowerType)1, &watts, NULL);
+    assert_true_or_nan(watts, err ? 150 : 120, err ? 150 : 120, burette_last_error());
+    const bool has_failed = failed_call();
+    power_finalize();
+    /* A failed write empties a plain file, as it would not one of sysfs. */
+    if (has_failed ? strcmp(failed_call(), "pwrite") != 0 : !failed_call())
+        assert_int_equal(get_number(LIMIT), 150000000);
+}
+
+TEST(power_calls_give_the_limit_back)
+{
+    three_zones(ZEN3);
+    add_zone("1:0", "core\n", ZONE_RANGE);
+    setenv("BURETTE_DISABLE", "perf_uncore,hwmon,msr", 1);
+    fail_each_call_of(use_power_calls);
 }
 
 TEST(without_a_thread_only_a_long_region_is_lost)
 {
-    three_zones();
+    three_zones(ICE_LAKE);
     threads_fail = true;
     begin_markers("PWR_PKG_ENERGY");
     threads_fail = false;
     likwid_markerStartRegion("short");
-    advance_zones(1);
+    set_zones(1);
     likwid_markerStopRegion("short");
     likwid_markerStartRegion("long");
     skip_seconds(1000);
@@ -157,7 +206,9 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(powercap),
         cmocka_unit_test(hwmon),
-        cmocka_unit_test(msr),
+        cmocka_unit_test(msr_beside_amds_core_zone),
+        cmocka_unit_test(direct_mode_gives_the_registers_back),
+        cmocka_unit_test(power_calls_give_the_limit_back),
         cmocka_unit_test(without_a_thread_only_a_long_region_is_lost),
     };
     return RUN_TESTS(tests, argc, argv);

@@ -1,6 +1,6 @@
 burette_test(formula INTERNAL)
 burette_test(file INTERNAL)
-burette_test(catalog INTERNAL WRAP malloc calloc realloc aligned_alloc)
+burette_test(catalog FAILING)
 burette_test(libpfm INTERNAL)
 burette_test(likwid_names INTERNAL)
 

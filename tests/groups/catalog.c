@@ -1,6 +1,6 @@
 #include "events/cpu_models.h"
 #include "events/group_catalog.h"
-#include "support/support.h"
+#include "support/failing_libc.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -132,30 +132,15 @@ TEST(the_list_is_sorted_and_has_each_usable_name_once)
     group_catalog_free_list(files, count);
 }
 
-static int allocations_left = -1;
-
-#define FAILING(function, parameters, arguments)                             \
-    void *__real_##function parameters;                                      \
-    void *__wrap_##function parameters;                                      \
-    void *__wrap_##function parameters                                       \
-    {                                                                        \
-        return allocations_left-- == 0 ? NULL : __real_##function arguments; \
-    }
-FAILING(malloc, (size_t size), (size))
-FAILING(calloc, (size_t count, size_t size), (count, size))
-FAILING(realloc, (void *old, size_t size), (old, size))
-FAILING(aligned_alloc, (size_t step, size_t size), (step, size))
-
 TEST(any_allocation_may_fail)
 {
     write_group("few/MINE.txt");
     int failures = 0;
     for (int count = -ENOMEM; count == -ENOMEM; failures++) {
         struct group_file **files;
-        allocations_left = failures;
+        fail_allocation(failures + 1);
         count = group_catalog_list(&files, &zen3, scratch_path("few"), &why);
-        const bool failed = allocations_left < 0;
-        allocations_left = -1;
+        const bool failed = allocation_failed();
         require(failed ? count == -ENOMEM : count > 10);
         group_catalog_free_list(files, failed ? 0 : count);
     }

@@ -15,8 +15,8 @@ burette_test(pinning LIBRARIES test_machines LABELS guest-smp)
 burette_test(memory LIBRARIES test_machines burette::numa ${CMAKE_DL_LIBS} LABELS guest-smp)
 burette_test(timer LABELS guest-smp)
 burette_test(configuration INTERNAL LIBRARIES test_machines)
-burette_test(boundary INTERNAL LIBRARIES test_machines
-    WRAP calloc sched_setaffinity set_mempolicy mbind mprotect)
+burette_test(boundary FAILING LIBRARIES test_machines
+    WRAP sched_setaffinity set_mempolicy mbind mprotect)
 
 burette_test(pin_plan LIBRARIES test_machines OpenMP::OpenMP_C LABELS guest-smp)
 add_test(NAME machine.pin_plan.bound COMMAND test_machine_pin_plan openmps_own_binding_hides_no_cpu)

@@ -1,13 +1,12 @@
 /* What a small machine cannot show, seen or caused at the library's calls into libc. */
 #include "machines.h"
+#include "support/failing_libc.h"
 
 #include <numaif.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
-void *__real_calloc(size_t count, size_t size);
-void *__wrap_calloc(size_t count, size_t size);
 int __real_mprotect(void *start, size_t size, int access);
 int __wrap_mprotect(void *start, size_t size, int access);
 int __wrap_sched_setaffinity(pid_t thread, size_t size, const cpu_set_t *mask);
@@ -17,13 +16,8 @@ long __wrap_mbind(void *start, unsigned long size, int mode, const unsigned long
 
 static const char node_file[] = "sys/devices/system/node/node72/meminfo";
 
-static int allocations_left = -1, policy_errno, steps_taken, last_mode;
+static int policy_errno, steps_taken, last_mode;
 static int last_set[8], last_count;
-
-void *__wrap_calloc(size_t count, size_t size)
-{
-    return allocations_left-- == 0 ? NULL : __real_calloc(count, size);
-}
 
 static void record_set(const unsigned long *words, size_t bits)
 {
@@ -103,10 +97,9 @@ TEST(any_allocation_may_fail_and_a_later_init_is_whole)
     int failures = 0;
     for (;; failures++) {
         use_synthetic(TWO_SOCKETS);
-        allocations_left = failures;
+        fail_allocation(failures + 1);
         const int err = affinity_init();
-        const bool has_failed = allocations_left < 0;
-        allocations_left = -1;
+        const bool has_failed = allocation_failed();
         if (!has_failed)
             break;
         assert_int_equal(err, -ENOMEM);
@@ -114,7 +107,7 @@ TEST(any_allocation_may_fail_and_a_later_init_is_whole)
         check_machine();
     }
     assert_true(failures >= 10);
-    allocations_left = 0;
+    fail_allocation(1);
     assert_string_equal(expanded("N"), "");
     assert_string_equal(burette_last_error(), "out of memory");
 }

@@ -1,4 +1,5 @@
 #include "machines.h"
+#include "support/workload.h"
 
 #include <dlfcn.h>
 #include <numa.h>
@@ -117,8 +118,13 @@ static double swept_mib(bool by_cpus)
     return (double)(after.ru_minflt - before.ru_minflt) * getpagesize() / MIB;
 }
 
-/* A sanitizer's shadow memory adds an eighth. */
-#define assert_swept(mib, expected) assert_between(mib, (expected)-0.1, (expected)*1.13 + 2)
+/* AddressSanitizer's shadow memory adds an eighth. */
+static void assert_swept(double mib, double expected)
+{
+    if (THREAD_SANITIZED && expected > 0)
+        skip_because("ThreadSanitizer's shadow memory takes more faults than the sweep itself");
+    assert_between(mib, expected - 0.1, expected * 1.13 + 2);
+}
 
 TEST(a_sweep_touches_80_percent_of_what_is_free_and_leaves_the_mask)
 {

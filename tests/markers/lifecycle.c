@@ -19,17 +19,6 @@ static void call_touching(const char *tag, size_t pages)
     assert_int_equal(likwid_markerStopRegion(tag), 0);
 }
 
-static int count_perf_mappings(void)
-{
-    FILE *maps = fopen("/proc/self/maps", "r");
-    require(maps);
-    int count = 0;
-    for (char line[512]; fgets(line, sizeof line, maps);)
-        count += strstr(line, "perf_event") != NULL;
-    fclose(maps);
-    return count;
-}
-
 static void late_marker(void)
 {
     call_touching("in an exit handler", 1);

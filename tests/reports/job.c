@@ -2,8 +2,7 @@
  * results. */
 #include "api/entry.h"
 #include "report/job_transfer.h"
-#include "scarce_memory.h"
-#include "support/workload.h"
+#include "support/failing_libc.h"
 
 #include <math.h>
 #include <pthread.h>

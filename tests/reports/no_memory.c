@@ -1,6 +1,5 @@
 /* Whichever allocation fails, a report is whole or refused. */
-#include "scarce_memory.h"
-#include "support/workload.h"
+#include "support/failing_libc.h"
 
 #include <burette.h>
 #include <likwid.h>

@@ -1,5 +1,5 @@
 burette_test(machine LABELS guest)
 burette_test(kernels INTERNAL)
-burette_test(verdicts INTERNAL SOURCES ../uncore/model.c ../support/fake_pmu.c
+burette_test(verdicts FAILING SOURCES ../uncore/model.c ../support/fake_pmu.c ../support/fast_clock.c
     WRAP syscall ioctl close sched_getcpu known_branches known_flops known_reads known_writes
-         nanosleep)
+         nanosleep clock_gettime clock_nanosleep)

@@ -1,4 +1,6 @@
 /* The self-test on a model of a Skylake server, whose counters can be made to lie. */
+#include "support/failing_libc.h"
+#include "support/fast_clock.h"
 #include "uncore/model.h"
 
 #include "measure/known_kernels.h"
@@ -81,7 +83,7 @@ int __wrap_nanosleep(const struct timespec *time, struct timespec *left)
 static BuretteCheck *checks;
 static const char *table;
 
-static int run_on_model(int counters, uint64_t config, double factor)
+static void describe_model(int counters, uint64_t config, double factor)
 {
     model_begin(counters);
     need_perf_event();
@@ -96,7 +98,12 @@ static int run_on_model(int counters, uint64_t config, double factor)
     model_memory_controllers();
     lie.config = config;
     lie.factor = factor;
+    step();
+}
 
+static int run_on_model(int counters, uint64_t config, double factor)
+{
+    describe_model(counters, config, factor);
     free(checks);
     capture_begin(STDERR_FILENO);
     const int failed = burette_selftest(stderr, &checks);
@@ -116,6 +123,30 @@ static const BuretteCheck *check_named(const char *name)
     if (strstr(check->reason, "too little memory") || strstr(check->reason, "is written for"))
         skip_because(check->reason);
     return check;
+}
+
+static void test_self(void)
+{
+    step(); /* its pages are still the parent's, and the faults would be counted */
+    hasten_clocks();
+    const int failed = burette_selftest(stderr, &checks);
+    require(failed == 0 || (failed < 0 && failed_call()));
+    for (const BuretteCheck *check = checks; check && check->name; check++)
+        require(check->verdict == BURETTE_PASSED || check->reason[0]);
+    require(failed_call() || (checks && checks[0].verdict == BURETTE_PASSED));
+}
+
+TEST(a_failed_call_skips_a_check_and_never_fails_one)
+{
+    describe_model(8, 0, 1);
+    /* On an unknown CPU the checks of FLOPs, whose calls are the same, end early. */
+    model_file("processor : 0\n", "proc/cpuinfo");
+    scratch_file("groups/MEM.txt",
+                 "EVENTSET\nA uncore_imc/event=4,umask=3/\nB uncore_imc/event=4,umask=12/\n"
+                 "METRICS\nMemory data volume [GBytes] 64e-9*(A+B)\n");
+    setenv("BURETTE_GROUP_PATH", scratch_path("groups"), 1);
+    fail_each_call_of(test_self);
+    unsetenv("BURETTE_GROUP_PATH");
 }
 
 TEST(true_counters_pass)
@@ -166,6 +197,7 @@ TEST(events_that_take_turns_are_judged_as_estimates)
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_failed_call_skips_a_check_and_never_fails_one),
         cmocka_unit_test(true_counters_pass),
         cmocka_unit_test(a_wrong_counter_fails_its_own_check_only),
         cmocka_unit_test(the_traffic_of_others_is_no_failure),

@@ -135,6 +135,17 @@ int count_descriptors(void)
     return count;
 }
 
+int count_perf_mappings(void)
+{
+    FILE *maps = fopen("/proc/self/maps", "r");
+    require(maps);
+    int count = 0;
+    for (char line[512]; fgets(line, sizeof line, maps);)
+        count += strstr(line, "perf_event") != NULL;
+    fclose(maps);
+    return count;
+}
+
 static void clear_variables(void)
 {
     for (char **entry = environ; *entry;) {

@@ -56,5 +56,6 @@ const char *scratch_file(const char *name, const char *content);
 uint32_t random_below(uint64_t *seed, uint32_t bound);
 
 int count_descriptors(void);
+int count_perf_mappings(void);
 
 #endif

@@ -18,6 +18,11 @@ enum { SANITIZED = 1, STRAY_FAULTS = 150 };
 #else
 enum { SANITIZED = 0, STRAY_FAULTS = 6 };
 #endif
+#if defined(__SANITIZE_THREAD__) || HAS_FEATURE(thread_sanitizer)
+enum { THREAD_SANITIZED = 1 };
+#else
+enum { THREAD_SANITIZED = 0 };
+#endif
 #define assert_faults(value, pages) assert_between(value, pages, (pages) + STRAY_FAULTS)
 
 /* Causes exactly one page fault for each. */

@@ -1,7 +1,7 @@
 burette_test(declared INTERNAL)
 burette_test(sampling INTERNAL WRAP dlsym LABELS guest)
 burette_test(overflow LABELS guest)
-burette_test(failures INTERNAL WRAP malloc calloc aligned_alloc strdup)
+burette_test(failures FAILING)
 
 find_path(BURETTE_jansson_INCLUDE_DIR jansson.h)
 find_library(BURETTE_jansson_LIBRARY jansson)

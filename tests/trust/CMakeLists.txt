@@ -1,7 +1,5 @@
 burette_test(stress)
-burette_test(failures INTERNAL SOURCES failing_libc.c
-    WRAP malloc calloc realloc reallocarray aligned_alloc strdup strndup mmap syscall ioctl open read
-         scandir fopen fdopen fopencookie rename fsync pthread_key_create pthread_setspecific)
+burette_test(failures FAILING)
 
 # The host knows nothing of the library: only its plugin links it, shared or static.
 add_library(trust_plugin MODULE plugin.c)

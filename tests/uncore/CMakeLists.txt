@@ -1,5 +1,6 @@
+set(model SOURCES model.c ../support/fake_pmu.c WRAP syscall ioctl close sched_getcpu)
 foreach(name boxes sockets listing)
-    burette_test(${name} INTERNAL SOURCES model.c ../support/fake_pmu.c
-        WRAP syscall ioctl close sched_getcpu)
+    burette_test(${name} INTERNAL ${model})
 endforeach()
+burette_test(failures FAILING ${model})
 burette_test(pmu INTERNAL)

@@ -21,7 +21,7 @@ static void use_scratch_root(void)
 static void need_real_tsc(void)
 {
     unsetenv("BURETTE_SYSROOT");
-    if (!pmu_has("msr", "events/", "tsc") || geteuid() != 0)
+    if (pmu_has("msr", "events/", "tsc", &(struct reason){0}) != 1 || geteuid() != 0)
         skip_because("needs root and the msr PMU");
     need_perf_event();
 }

@@ -36,7 +36,8 @@ int msr_read(int cpu, uint32_t address, uint64_t *value, struct reason *why)
 
 int msr_identify(struct cpu_id *id, struct reason *why)
 {
-    cpu_id_read(id);
+    if (cpu_id_learn(id, why))
+        return why->code;
     if (id->vendor == CPU_VENDOR_INTEL || cpu_is_zen(id))
         return 0;
     return fail(why, -ENODEV, "only the registers of Intel CPUs and of AMD's Zen are known");

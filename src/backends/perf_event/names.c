@@ -118,8 +118,10 @@ static int encode_on_other_pmu(struct perf_code *code, const char *pmu, const ch
                                struct reason *why)
 {
     struct pmu_event event;
-    if (pmu_event_init(&event, pmu, why) != 0 || pmu_has(pmu, "", "cpumask"))
-        return EVENT_UNKNOWN;
+    const int is_uncore =
+        pmu_event_init(&event, pmu, why) ? why->code : pmu_has(pmu, "", "cpumask", why);
+    if (is_uncore != 0)
+        return sysfs_failed_for_now(is_uncore) ? is_uncore : EVENT_UNKNOWN;
     const int err = pmu_apply_terms(&event, pmu, terms, why);
     encode_alone(code, &event);
     return err;
@@ -194,10 +196,11 @@ static int encode_name(const char *name, struct perf_code *code, struct reason *
         encode_on_all_cores(code, &event);
         return 0;
     }
-    for (int i = 0; i < code->pmus.count; i++)
-        if (name[0] != '.' && pmu_has(code->pmus.items[i].name, "events/", name) &&
-            encode_on_core(code, i, name, why))
+    for (int i = 0; i < code->pmus.count && name[0] != '.'; i++) {
+        const int has = pmu_has(code->pmus.items[i].name, "events/", name, why);
+        if (has < 0 || (has && encode_on_core(code, i, name, why)))
             return why->code;
+    }
     return code->encoded ? 0 : encode_from_libpfm(name, code, why);
 }
 
@@ -215,12 +218,13 @@ static int apply_options(const struct event_query *query, struct perf_code *code
     return pmu_apply_terms(&code->encodings[index], pmu, query->terms, why);
 }
 
-static bool is_topdown(const char *pmu, const struct pmu_event *event)
+/* 1, 0 or a negative errno. */
+static int is_topdown(const char *pmu, const struct pmu_event *event, struct reason *why)
 {
     const uint64_t config = event->config[0];
-    return pmu[0] && event->type != PERF_TYPE_HW_CACHE &&
-           (config == INTEL_SLOTS || (config & ~0x700ULL) == 0x8000) &&
-           pmu_has(pmu, "events/", "slots");
+    const bool looks_so = pmu[0] && event->type != PERF_TYPE_HW_CACHE &&
+                          (config == INTEL_SLOTS || (config & ~0x700ULL) == 0x8000);
+    return looks_so ? pmu_has(pmu, "events/", "slots", why) : 0;
 }
 
 int perf_encode(const struct event_query *query, struct perf_code *code, struct reason *why)
@@ -231,7 +235,11 @@ int perf_encode(const struct event_query *query, struct perf_code *code, struct 
             continue;
         if (query->terms[0])
             err = apply_options(query, code, i, why);
-        code->is_topdown |= is_topdown(code->pmus.items[i].name, &code->encodings[i]);
+        const int topdown =
+            err ? 0 : is_topdown(code->pmus.items[i].name, &code->encodings[i], why);
+        if (topdown < 0)
+            return topdown;
+        code->is_topdown |= topdown;
     }
     return err;
 }

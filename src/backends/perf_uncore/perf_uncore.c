@@ -130,11 +130,16 @@ static int apply_box_options(struct uncore_box *box, const char *options, struct
         const size_t name = strcspn(options, "=,");
         char term[PMU_TERMS_SIZE];
         snprintf(term, sizeof term, "%.*s", (int)length, options);
-        for (size_t i = 0; i < COUNT_OF(spellings); i++)
-            if (text_is(options, name, spellings[i][0]) &&
-                pmu_has(box->name, "format/", spellings[i][1]))
+        for (size_t i = 0; i < COUNT_OF(spellings); i++) {
+            const int is_renamed = text_is(options, name, spellings[i][0])
+                                       ? pmu_has(box->name, "format/", spellings[i][1], why)
+                                       : 0;
+            if (is_renamed < 0)
+                return is_renamed;
+            if (is_renamed)
                 snprintf(term, sizeof term, "%s%.*s", spellings[i][1], (int)(length - name),
                          options + name);
+        }
         if (pmu_apply_terms(&box->event, box->name, term, why))
             return why->code;
     }
@@ -178,18 +183,22 @@ static int try_box(const struct uncore_box *box, struct reason *why)
     return err && err != -EMFILE ? perf_explain(err, MODE_BOTH, -1, why) : 0;
 }
 
-static void describe_uncore_event(struct event_code *event, const struct uncore_box *box)
+static int describe_uncore_event(struct event_code *event, const struct uncore_box *box,
+                                 struct reason *why)
 {
     /* Every socket shows the platform's one counter. */
     struct pmu_event platform = {0};
-    struct reason unused;
-    const bool is_platform = strcmp(box->name, "power") == 0 &&
-                             pmu_apply_terms(&platform, "power", "energy-psys", &unused) == 0 &&
-                             platform.config[0] == box->event.config[0];
+    const int err = strcmp(box->name, "power") == 0
+                        ? pmu_apply_terms(&platform, "power", "energy-psys", why)
+                        : -ENODEV;
+    if (sysfs_failed_for_now(err))
+        return err;
+    const bool is_platform = !err && platform.config[0] == box->event.config[0];
     event->scope = is_platform ? SCOPE_MACHINE : SCOPE_SOCKET;
     const bool is_energy = strcmp(box->event.unit, "Joules") == 0;
     snprintf(event->unit, sizeof event->unit, "%s", is_energy ? "J" : box->event.unit);
     event->update_seconds = is_energy ? 0.001 : 0;
+    return 0;
 }
 
 static int split_uncore_name(const char *name, char pmu[PMU_NAME_SIZE], char terms[PMU_TERMS_SIZE],
@@ -200,8 +209,9 @@ static int split_uncore_name(const char *name, char pmu[PMU_NAME_SIZE], char ter
             continue;
         snprintf(pmu, PMU_NAME_SIZE, "%s", rapl_pmu_events[i].pmu);
         snprintf(terms, PMU_TERMS_SIZE, "%s", rapl_pmu_events[i].alias);
-        if (pmu_has(pmu, "events/", terms))
-            return 0;
+        const int has = pmu_has(pmu, "events/", terms, why);
+        if (has != 0)
+            return has < 0 ? has : 0;
         /* This backend is asked first, so its reason stands for all sources that are absent. */
         fail(why, -ENODEV, "the kernel shows no energy counter %s/%s/", pmu, terms);
         reason_suggest(why, "if the CPU has this counter, modprobe rapl, intel_rapl_msr or msr; "
@@ -229,11 +239,12 @@ static int uncore_resolve(const struct event_query *query, struct event_code *ev
         err = encode_on_boxes(code, terms, query->terms, why);
     if (!err)
         err = try_box(&code->boxes[0], why);
+    if (!err)
+        err = describe_uncore_event(event, &code->boxes[0], why);
     if (err) {
         free(code);
         return err;
     }
-    describe_uncore_event(event, &code->boxes[0]);
     event->detail = code;
     return 0;
 }
@@ -304,11 +315,12 @@ static void uncore_list(event_visitor *visit, void *context)
     struct dirent **entries;
     const int count = sysfs_list(&entries, PMU_FOLDER);
     const char *listed = "";
+    struct reason why;
     for (int i = 0; i < count; i++) {
         const char *box = entries[i]->d_name;
         const size_t kind = box_kind_length(box);
         if ((kind == box_kind_length(listed) && strncmp(box, listed, kind) == 0) ||
-            !pmu_has(box, "", "cpumask"))
+            pmu_has(box, "", "cpumask", &why) == 0)
             continue;
         list_box_aliases(box, visit, context);
         listed = box;
