@@ -128,6 +128,15 @@ CHILD_TEST(counters_add_up_and_levels_are_the_latest_in_nested_regions)
 }
 
 /* Enough tags to make the recorder grow, while others overlap and recurse. */
+CHILD_TEST(registering_a_region_first_changes_no_count)
+{
+    add("app");
+    begin_markers(ALL);
+    assert_int_equal(likwid_markerRegisterRegion("early"), 0);
+    advance(100);
+    assert_steps(measure("early", 8), 8, 8);
+}
+
 CHILD_TEST(random_starts_and_stops_agree_with_a_model)
 {
     enum { TAGS = 150 };
@@ -501,6 +510,7 @@ int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(counters_add_up_and_levels_are_the_latest_in_nested_regions),
+        cmocka_unit_test(registering_a_region_first_changes_no_count),
         cmocka_unit_test(random_starts_and_stops_agree_with_a_model),
         cmocka_unit_test(threads_counts_are_summed_and_a_shared_one_counts_once_in_formulas),
         cmocka_unit_test(threads_one_after_another_each_add_their_shared_count),

@@ -1,5 +1,6 @@
 set(board SOURCES board.c WRAP pread pwrite clock_gettime sched_getcpu)
-foreach(name powercap polling hwmon msr_sensors direct power_calls)
+foreach(name powercap polling hwmon msr_sensors direct)
     burette_test(${name} INTERNAL ${board})
 endforeach()
+burette_test(power_calls INTERNAL ${board} LIBRARIES test_machines)
 burette_test(failures FAILING ${board} WRAP pthread_create)

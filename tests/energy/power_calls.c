@@ -1,5 +1,6 @@
 /* LIKWID's power_ calls, on each source and on none. */
 #include "board.h"
+#include "machine/machines.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -23,8 +24,13 @@ static void zones_with_limits(const char *cpuinfo)
 TEST(a_job_with_three_cpus_of_the_first_socket_reads_that_socket)
 {
     zones_with_limits(ICE_LAKE);
-    setenv("HWLOC_SYNTHETIC", "pack:1 pu:3(indexes=1,4,5)", 1);
-    topology_finalize();
+    hwloc_topology_t draft = draft_machine("pack:2 core:2 pu:2(indexes=0,4,1,5,2,6,3,7)");
+    allow_only(draft, "1,4,5");
+    use_draft(draft);
+    setenv("BURETTE_SYSROOT", board_path(""), 1);
+    assert_int_equal(affinity_init(), 0);
+    assert_string_equal(domain_text("S0"), "4 1 5");
+    assert_string_equal(domain_text("S1"), "");
     PowerData data;
     set_number(1000000, ZONES "0/energy_uj");
     assert_int_equal(power_init(4), 1);
@@ -32,6 +38,15 @@ TEST(a_job_with_three_cpus_of_the_first_socket_reads_that_socket)
     set_number(4000000, ZONES "0/energy_uj");
     assert_int_equal(power_stop(&data, 4, PKG), 0);
     assert_joules(power_printEnergy(&data), 3);
+
+    run_on(5);
+    begin_markers("PWR_PKG_ENERGY");
+    likwid_markerStartRegion("work");
+    set_zone("0", 6);
+    set_zone("1", 100);
+    likwid_markerStopRegion("work");
+    assert_joules(read_region("work").events[0], 2);
+    use_real_machine();
 }
 
 TEST(start_and_stop_give_joules)

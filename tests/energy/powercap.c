@@ -158,6 +158,18 @@ TEST(dies_add_up_and_the_mmio_zone_does_not)
     assert_joules(perfmon_getResult(0, 0, 4), 1100);
 }
 
+TEST(registering_first_changes_no_joules)
+{
+    two_sockets(ICE_LAKE);
+    begin_markers("PWR_PKG_ENERGY");
+    assert_int_equal(likwid_markerRegisterRegion("early"), 0);
+    set_zone("1", 100);
+    likwid_markerStartRegion("early");
+    set_zone("1", 107);
+    likwid_markerStopRegion("early");
+    assert_joules(read_region("early").events[0], 7);
+}
+
 TEST(a_wrap_goes_by_the_domains_own_range)
 {
     two_sockets(ICE_LAKE);
@@ -317,6 +329,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_session_shows_a_socket_on_one_of_its_cpus),
         cmocka_unit_test(the_energy_group_gives_joules_and_watts),
         cmocka_unit_test(dies_add_up_and_the_mmio_zone_does_not),
+        cmocka_unit_test(registering_first_changes_no_joules),
         cmocka_unit_test(a_wrap_goes_by_the_domains_own_range),
         cmocka_unit_test(a_counter_without_a_range_must_not_go_back),
         cmocka_unit_test(a_spoilt_file_is_nan_from_then_on_and_spoils_no_other),

@@ -13,6 +13,7 @@ target_compile_definitions(test_machine_described_files PRIVATE
 burette_test(expressions LIBRARIES test_machines)
 burette_test(pinning LIBRARIES test_machines LABELS guest-smp)
 burette_test(memory LIBRARIES test_machines burette::numa ${CMAKE_DL_LIBS} LABELS guest-smp)
+burette_test(beside_hwloc LIBRARIES test_machines ${CMAKE_DL_LIBS})
 burette_test(timer LABELS guest-smp)
 burette_test(configuration INTERNAL LIBRARIES test_machines)
 burette_test(boundary FAILING LIBRARIES test_machines

@@ -5,6 +5,7 @@
 #include <likwid.h>
 #include <linux/perf_event.h>
 #include <math.h>
+#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
@@ -211,6 +212,25 @@ TEST(unpinned_openmp_workers_count_alone_beside_an_idle_thread)
     end_markers();
 }
 
+static pthread_barrier_t idle_until;
+
+static void *stay_idle(void *unused)
+{
+    pthread_barrier_wait(&idle_until);
+    return unused;
+}
+
+TEST(unpinned_pthreads_count_alone_beside_an_idle_thread_made_before_init)
+{
+    need_software_events();
+    pthread_t idle;
+    pthread_barrier_init(&idle_until, NULL, 2);
+    require(pthread_create(&idle, NULL, stay_idle, NULL) == 0);
+    on_every_path(check_faults);
+    pthread_barrier_wait(&idle_until);
+    pthread_join(idle, NULL);
+}
+
 static void check_registering(void)
 {
     begin_markers(EVENTS);
@@ -292,6 +312,26 @@ TEST(the_path_in_force_can_be_asked_for)
     end_markers();
 }
 
+TEST(an_unprivileged_user_counts_and_a_denied_event_has_the_remedy)
+{
+    need_perf_event();
+    char level[8] = "";
+    FILE *file = fopen("/proc/sys/kernel/perf_event_paranoid", "r");
+    require(file && fgets(level, sizeof level, file) && fclose(file) == 0);
+    if (geteuid() == 0 || strcmp(level, "2\n") != 0)
+        skip_because("it needs an unprivileged user at perf_event_paranoid 2");
+    begin_markers("page-faults:k,page-faults");
+    likwid_markerStartRegion("mine");
+    touch_fresh_pages(400);
+    likwid_markerStopRegion("mine");
+    assert_true(isnan(read_region("mine").events[0]));
+    assert_contains(burette_marker_event_info("mine", 0, BURETTE_EVENT_REASON), "paranoid is 2");
+    assert_contains(burette_marker_event_info("mine", 0, BURETTE_EVENT_REMEDY), "paranoid=1");
+    assert_faults(read_region("mine").events[1], 400);
+    assert_string_equal(burette_marker_event_info("mine", 1, BURETTE_EVENT_BACKEND), "perf_event");
+    end_markers();
+}
+
 TEST(migrations_are_counted_or_nan_but_never_a_false_zero)
 {
     need_perf_event();
@@ -320,10 +360,12 @@ int main(int argc, char **argv)
         cmocka_unit_test(making_regions_adds_no_faults_to_the_one_around_them),
         cmocka_unit_test(many_short_regions_never_add_up_to_more_than_the_wall_time),
         cmocka_unit_test(unpinned_openmp_workers_count_alone_beside_an_idle_thread),
+        cmocka_unit_test(unpinned_pthreads_count_alone_beside_an_idle_thread_made_before_init),
         cmocka_unit_test(registering_first_changes_no_count),
         cmocka_unit_test(without_a_pmu_instructions_is_nan_with_a_reason_and_the_rest_counts),
         cmocka_unit_test(the_default_events_leave_out_what_the_machine_lacks),
         cmocka_unit_test(the_path_in_force_can_be_asked_for),
+        cmocka_unit_test(an_unprivileged_user_counts_and_a_denied_event_has_the_remedy),
         cmocka_unit_test(migrations_are_counted_or_nan_but_never_a_false_zero),
     };
     return RUN_TESTS(tests, argc, argv);

@@ -1,15 +1,18 @@
 /* Init, close, exit, fork and threads that end. */
 #include "support/workload.h"
 
+#include <burette.h>
 #include <likwid.h>
 #include <malloc.h>
 #include <pthread.h>
 #include <signal.h>
+#include <spawn.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 static void call_touching(const char *tag, size_t pages)
@@ -209,17 +212,73 @@ TEST(a_forked_child_neither_reports_nor_disturbs_the_parent)
 
 static void list_descriptors_after_exec(void)
 {
-    setenv("BURETTE_FAST_PATH", "0", 1);
-    likwid_markerInit();
-    execl("/bin/sh", "sh", "-c", "ls -l /proc/self/fd >&2", (char *)NULL);
+    execl("/bin/sh", "sh", "-c", "ls /proc/self/fd >&2", (char *)NULL);
     fail_msg("exec failed");
 }
 
-TEST(no_descriptor_survives_exec)
+static const char *spawned_listing(void)
 {
-    const char *listing = in_child(list_descriptors_after_exec);
-    assert_contains(listing, "2 -> ");
-    assert_null(strstr(listing, "[perf_event]"));
+    char *const words[] = {(char[]){"sh"}, (char[]){"-c"}, (char[]){"ls /proc/self/fd >&2"}, NULL};
+    pid_t child;
+    capture_begin(STDERR_FILENO);
+    require(posix_spawn(&child, "/bin/sh", NULL, NULL, words, environ) == 0);
+    waitpid(child, NULL, 0);
+    return capture_end();
+}
+
+static void touch_and_exit(void)
+{
+    touch_fresh_pages(5000);
+}
+
+static pthread_barrier_t around_forks;
+
+static void *touch_around_forks(void *faults)
+{
+    likwid_markerStartRegion("worker");
+    touch_fresh_pages(1000);
+    pthread_barrier_wait(&around_forks);
+    pthread_barrier_wait(&around_forks);
+    touch_fresh_pages(1000);
+    likwid_markerStopRegion("worker");
+    *(double *)faults = read_region("worker").events[0];
+    return NULL;
+}
+
+static void ignore_overflow(const BuretteOverflow *overflow, void *context)
+{
+    (void)overflow, (void)context;
+}
+
+TEST(a_threaded_programs_children_leave_no_report_count_or_descriptor)
+{
+    need_perf_event();
+    char inherited[256];
+    snprintf(inherited, sizeof inherited, "%s", in_child(list_descriptors_after_exec));
+    assert_contains(inherited, "2\n");
+    for (int fast = 0; fast < 2; fast++) {
+        pthread_t worker;
+        double faults;
+        setenv("BURETTE_FAST_PATH", fast ? "1" : "0", 1);
+        begin_markers("page-faults,task-clock");
+        call_touching("before", 100);
+        const int id = burette_overflow_start("page-faults", 1000000, ignore_overflow, NULL);
+        pthread_barrier_init(&around_forks, NULL, 2);
+        require(id > 0 && pthread_create(&worker, NULL, touch_around_forks, &faults) == 0);
+        pthread_barrier_wait(&around_forks);
+        assert_null(strstr(in_child(touch_and_exit), "Burette"));
+        assert_string_equal(in_child(list_descriptors_after_exec), inherited);
+        /* This runs no fork handler, so only the descriptors' flags close them. */
+        assert_string_equal(spawned_listing(), inherited);
+        pthread_barrier_wait(&around_forks);
+        pthread_join(worker, NULL);
+        burette_overflow_stop(id);
+        /* After a fork a thread faults once on each page that it writes. */
+        assert_between(faults, 2000, 2020 + STRAY_FAULTS);
+        assert_faults(read_region("before").events[0], 100);
+        assert_int_equal(count_occurrences(end_markers(), "Burette: 2 threads"), 1);
+    }
+    unsetenv("BURETTE_FAST_PATH");
 }
 
 static void *work_and_exit(void *unused)
@@ -290,7 +349,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(markers_during_another_threads_close_are_harmless),
         cmocka_unit_test(exit_while_threads_are_in_markers_still_reports),
         cmocka_unit_test(a_forked_child_neither_reports_nor_disturbs_the_parent),
-        cmocka_unit_test(no_descriptor_survives_exec),
+        cmocka_unit_test(a_threaded_programs_children_leave_no_report_count_or_descriptor),
         cmocka_unit_test(exited_threads_keep_their_results_and_release_their_counters),
         cmocka_unit_test(a_marker_in_a_signal_handler_counts_or_is_refused),
     };

@@ -66,6 +66,22 @@ class FromC(JobTest):
         self.assertEqual(self.files(), ["r0.json", "r1.json", "rall.json"])
         shares = [self.read_regions(name)["solve/late"]["share"] for name in self.files()]
         self.assertAlmostEqual(shares[2], (shares[0] + shares[1]) / 2)
+        self.assertNotIn("solve/odd", self.read_regions("r0.json"))
+        odd, own = (self.read_regions(name)["solve/odd"] for name in ("rall.json", "r1.json"))
+        self.assertEqual(odd["over_ranks"]["ranks"], 1)
+        self.assertAlmostEqual(odd["over_ranks"]["seconds"]["mean"], own["seconds"])
+        self.assertAlmostEqual(odd["share"], own["share"])
+
+    def test_a_share_is_of_the_parent_serially_and_on_one_and_two_ranks(self):
+        """The inner region's half of the time varies with the load, so each run gives its own."""
+        self.run_program(PROGRAM, "nested", "finalize", "close", **LOCAL, BURETTE_OUTPUT="0-0.json")
+        for ranks in 1, 2:
+            self.run_job(ranks, "nested close report finalize", BURETTE_OUTPUT=f"{ranks}-%r.json")
+        for report, parts in ("0-0", ["0-0"]), ("1-all", ["1-0"]), ("2-all", ["2-0", "2-1"]):
+            own = [self.read_regions(f"{part}.json") for part in parts]
+            shares = [each["outer/inner"]["seconds"] / each["outer"]["seconds"] for each in own]
+            share = self.read_regions(f"{report}.json")["outer/inner"]["share"]
+            self.assertAlmostEqual(share, sum(shares) / len(shares))
 
     def test_a_share_is_the_same_alone_and_as_a_job_of_one(self):
         self.run_job(1, "work close report finalize", BURETTE_OUTPUT="r%r.json")

@@ -36,6 +36,16 @@ static void work(void)
     likwid_markerStopRegion("solve");
 }
 
+static void nested(void)
+{
+    likwid_markerStartRegion("outer");
+    usleep(20000);
+    likwid_markerStartRegion("inner");
+    usleep(20000);
+    likwid_markerStopRegion("inner");
+    likwid_markerStopRegion("outer");
+}
+
 static void work_but_first(void)
 {
     if (rank > 0)
@@ -134,7 +144,7 @@ int main(int argc, char **argv)
         {"work", work},          {"work-but-first", work_but_first}, {"energy", draw_energy},
         {"report", report},      {"halves", report_halves},          {"null", report_null},
         {"world", report_world}, {"close", likwid_markerClose},      {"finalize", finalize},
-        {"own-gpus", own_gpus},  {"shared-gpus", shared_gpus},
+        {"own-gpus", own_gpus},  {"shared-gpus", shared_gpus},       {"nested", nested},
     };
     MPI_Init(&argc, &argv);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);

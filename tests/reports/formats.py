@@ -1,6 +1,7 @@
 """usage: formats.py WRITER. Checks the JSON and CSV reports with others' parsers."""
 
 import csv
+import json
 import re
 import shutil
 import socket
@@ -148,6 +149,21 @@ class Formats(ReportTest):
                 self.assertEqual(len(line), 16)
                 self.assertFalse([cell for cell in line if re.match(r"\s*[=+@-]", cell)])
         self.assertNotRegex((self.folder / "r.txt").read_bytes().decode(), "[\x1b\r\t]")
+
+    def test_long_tags_are_whole_and_apart_in_every_format_or_refused(self):
+        stems = "x" * 99, 'a b, "gr\u00f6\u00dfe" ' * 6 + "xxx", "x" * 4095
+        tags = [stem + last for stem in stems for last in "ab"]
+        said = self.run_program(WRITER, *tags, "y" * 4999 + "a", "y" * 4999 + "b", BURETTE_TRACE="t.json",
+                                BURETTE_OUTPUT=ALL + ",r.html", BURETTE_ROOFLINE="0", LIKWID_FILEPATH="m")
+        self.assertIn("shorten it to 4096 bytes", said)
+        text = {name: (self.folder / name).read_text("utf-8") for name in ("r.txt", "r.html", "t.json", "m")}
+        self.assertEqual(list(self.read_regions("r.json")), tags)
+        self.assertEqual(list(self.read_csv("r.csv").query("kind == 'calls' and level == 'total'").region), tags)
+        self.assertEqual([e["name"] for e in json.loads(text["t.json"])["traceEvents"] if e["ph"] == "X"], tags)
+        self.assertEqual(re.findall(r"(?m)^\d+:(.*)-0$", text["m"]), tags)
+        for tag in tags:
+            self.assertRegex(text["r.txt"], rf"(?m)^{re.escape(tag)}\s")
+            self.assertIn(json.dumps(tag, ensure_ascii=False), text["r.html"])
 
     def test_roofs_are_measured_at_close_for_the_formats_that_show_them(self):
         self.run_program(WRITER, "a", BURETTE_OUTPUT="r.json,r.html", BURETTE_ROOFLINE="1")

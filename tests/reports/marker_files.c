@@ -257,6 +257,12 @@ TEST(writing_in_mid_run_loses_no_digit_and_measuring_goes_on)
         assert_int_equal(perfmon_getCountOfRegion(0, 0), calls);
         assert_near(perfmon_getResultOfRegionThread(0, 0, 0), read_region("spin").events[0], 1e3);
     }
+    assert_int_equal(likwid_markerResetRegion("spin"), 0);
+    call("spin", 0);
+    assert_int_equal(likwid_markerWriteFile(scratch_path("mid.txt")), 0);
+    assert_int_equal(read_path(scratch_path("mid.txt")), 1);
+    assert_int_equal(perfmon_getCountOfRegion(0, 0), 1);
+    assert_near(perfmon_getResultOfRegionThread(0, 0, 0), read_region("spin").events[0], 1e3);
     assert_int_equal(likwid_markerWriteFile(NULL), -EFAULT);
     assert_int_equal(likwid_markerWriteFile(scratch_path("no/folder")), -ENOENT);
 }

@@ -82,6 +82,24 @@ TEST(both_sockets_are_in_the_total_and_the_platform_once)
     burette_results_free(results);
 }
 
+TEST(registering_first_changes_no_count_of_a_box_or_a_core)
+{
+    need_perf_event();
+    describe_machine();
+    model_pmu("cpu", PERF_TYPE_RAW, NULL);
+    begin_markers("uncore_imc/event=4/,instructions");
+    assert_int_equal(likwid_markerRegisterRegion("early"), 0);
+    fake_pmu_run(STEP_NS, by_socket);
+    likwid_markerStartRegion("early");
+    likwid_markerStartRegion("late");
+    fake_pmu_run(STEP_NS, by_socket);
+    likwid_markerStopRegion("late");
+    likwid_markerStopRegion("early");
+    assert_near(read_region("early").events[0], FIRST_SOCKET, 0);
+    assert_true(read_region("late").events[1] >= STEP_NS);
+    assert_near(read_region("early").events[1], read_region("late").events[1], 0);
+}
+
 TEST(teams_that_follow_each_other_add_up)
 {
     describe_machine();
@@ -212,6 +230,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(many_threads_on_one_socket_count_it_once),
         cmocka_unit_test(both_sockets_are_in_the_total_and_the_platform_once),
+        cmocka_unit_test(registering_first_changes_no_count_of_a_box_or_a_core),
         cmocka_unit_test(teams_that_follow_each_other_add_up),
         cmocka_unit_test(threads_that_trade_sockets_lose_nothing),
         cmocka_unit_test(a_call_reads_the_socket_on_which_it_started),
