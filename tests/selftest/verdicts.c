@@ -129,6 +129,7 @@ static void test_self(void)
 {
     step(); /* its pages are still the parent's, and the faults would be counted */
     hasten_clocks();
+    setenv("HWLOC_SYNTHETIC", "l3:1(size=1MiB) pu:1", 1);
     const int failed = burette_selftest(stderr, &checks);
     require(failed == 0 || (failed < 0 && failed_call()));
     for (const BuretteCheck *check = checks; check && check->name; check++)
@@ -142,8 +143,8 @@ TEST(a_failed_call_skips_a_check_and_never_fails_one)
     /* On an unknown CPU the checks of FLOPs, whose calls are the same, end early. */
     model_file("processor : 0\n", "proc/cpuinfo");
     scratch_file("groups/MEM.txt",
-                 "EVENTSET\nA uncore_imc/event=4,umask=3/\nB uncore_imc/event=4,umask=12/\n"
-                 "METRICS\nMemory data volume [GBytes] 64e-9*(A+B)\n");
+                 "EVENTSET\nA uncore_imc_0/config=0x304/\nB uncore_imc_0/config=0xc04/\n"
+                 "METRICS\nMemory data volume [GBytes] 3*64e-9*(A+B)\n");
     setenv("BURETTE_GROUP_PATH", scratch_path("groups"), 1);
     fail_each_call_of(test_self);
     unsetenv("BURETTE_GROUP_PATH");
