@@ -64,12 +64,12 @@ static void read_cpuid_traits(struct cpu_traits *traits, const struct cpu_id *id
 }
 #endif
 
-/* 0 if the file is absent. */
+/* 0 if the file is absent, or holds more than the 32 bits that the kernel has for a frequency. */
 static uint64_t cpu_file_number(int cpu, const char *file)
 {
     int64_t value;
     const int err = sysfs_read_number(&value, "/sys/devices/system/cpu/cpu%d/%s", cpu, file);
-    return err || value < 0 ? 0 : (uint64_t)value;
+    return err || value < 0 || value > UINT32_MAX ? 0 : (uint64_t)value;
 }
 
 uint64_t cpu_nominal_hz(const struct cpu_id *id, int cpu)
