@@ -12,15 +12,12 @@ static bool part_matches(const void *item, const void *region)
     return ((const struct merged_part *)item)->region == region;
 }
 
-static struct merged_part *part_of(const struct merged_tree *tree, const struct region *region)
+/* The node of a region that is among the parts; else the root. */
+static struct merged_node *node_of(struct merged_tree *tree, const struct hash_table *parts,
+                                   const struct region *region)
 {
-    return hash_table_find(&tree->parts, address_hash(region), part_matches, region);
-}
-
-/* The node of a region that was added; the root for a recorder's root. */
-static struct merged_node *node_of(struct merged_tree *tree, const struct region *region)
-{
-    const struct merged_part *part = part_of(tree, region);
+    const struct merged_part *part =
+        hash_table_find(parts, address_hash(region), part_matches, region);
     return part ? part->node : &tree->root;
 }
 
@@ -100,21 +97,43 @@ static void attach_part(struct merged_tree *tree, struct merged_part *part)
     }
 }
 
+/* One thread's regions, each with its node. */
+struct placed {
+    const struct recorder *recorder;
+    struct hash_table by_region;
+    struct merged_part *parts; /* in order of creation, linked by `next` until they are attached */
+};
+
 static int place_regions(struct merged_tree *tree, const struct run_thread *thread,
-                         const struct recorder *recorder, const struct recorder *leader)
+                         struct placed *own, const struct placed *leader)
 {
+    const struct recorder *recorder = own->recorder;
+    struct merged_part **link = &own->parts;
     for (const struct region *region = recorder->root->next; region; region = region->next) {
-        const struct region *parent = NULL;
-        if (region->parent == recorder->root && leader)
-            parent = adoptive_parent(leader, recorder, region);
-        struct merged_node *node =
-            child_named(tree, node_of(tree, parent ? parent : region->parent), region->tag->text);
+        const struct region *adoptive = NULL;
+        if (region->parent == recorder->root && own != leader && leader->recorder)
+            adoptive = adoptive_parent(leader->recorder, recorder, region);
+        struct merged_node *parent = adoptive ? node_of(tree, &leader->by_region, adoptive)
+                                              : node_of(tree, &own->by_region, region->parent);
+        struct merged_node *node = child_named(tree, parent, region->tag->text);
         struct merged_part *part = arena_alloc(&tree->arena, sizeof *part);
-        if (!node || !part || hash_table_add(&tree->parts, address_hash(region), part) != 0)
+        if (!node || !part || hash_table_add(&own->by_region, address_hash(region), part) != 0)
             return -ENOMEM;
         *part = (struct merged_part){NULL, node, thread, recorder, region};
+        *link = part;
+        link = &part->next;
     }
     return 0;
+}
+
+static void attach_parts(struct merged_tree *tree, const struct placed *placed)
+{
+    for (struct merged_part *part = placed->parts, *next; part; part = next) {
+        next = part->next;
+        part->next = NULL;
+        if (part->region->calls > 0)
+            attach_part(tree, part);
+    }
 }
 
 /* Without an init, a worker may have been first to a marker. */
@@ -130,25 +149,21 @@ int merged_tree_build(struct merged_tree *tree, const struct run *run, int group
 {
     *tree = (struct merged_tree){0};
     const struct run_thread *first = leading_thread(run);
-    const struct recorder *leader = first ? run_recorder(first, group) : NULL;
-    if (leader && place_regions(tree, first, leader, NULL) != 0)
-        return -ENOMEM;
-    for (const struct run_thread *thread = run->threads; thread; thread = thread->next) {
-        const struct recorder *recorder = run_recorder(thread, group);
-        if (!recorder)
-            continue;
-        if (recorder != leader && place_regions(tree, thread, recorder, leader) != 0)
-            return -ENOMEM;
-        for (const struct region *region = recorder->root->next; region; region = region->next)
-            if (region->calls > 0)
-                attach_part(tree, part_of(tree, region));
+    struct placed leader = {.recorder = first ? run_recorder(first, group) : NULL};
+    int err = leader.recorder ? place_regions(tree, first, &leader, &leader) : 0;
+    for (const struct run_thread *thread = run->threads; thread && !err; thread = thread->next) {
+        struct placed worker = {.recorder = thread == first ? NULL : run_recorder(thread, group)};
+        if (worker.recorder)
+            err = place_regions(tree, thread, &worker, &leader);
+        attach_parts(tree, thread == first ? &leader : &worker);
+        hash_table_free(&worker.by_region);
     }
-    return 0;
+    hash_table_free(&leader.by_region);
+    return err;
 }
 
 void merged_tree_free(struct merged_tree *tree)
 {
     hash_table_free(&tree->nodes);
-    hash_table_free(&tree->parts);
     arena_free(&tree->arena);
 }

@@ -28,7 +28,7 @@ struct merged_node {
 struct merged_tree {
     struct merged_node root;
     size_t shown_count;
-    struct hash_table nodes, parts;
+    struct hash_table nodes;
     struct arena arena;
 };
 
