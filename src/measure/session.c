@@ -165,7 +165,8 @@ static void read_slot(struct session *session, struct session_slot *slot, bool e
             continue;
         const struct tally reading = take_reading(cell, meter, e);
         if (ends_interval) {
-            cell->spans[LAST_INTERVAL] = tally_between(event, &cell->reading, &reading);
+            cell->spans[LAST_INTERVAL] = tally_between(event, &cell->reading, &reading,
+                                                       (double)(now - slot->began) / clock_rate());
             tally_add(event, &cell->spans[ALL_INTERVALS], &cell->spans[LAST_INTERVAL]);
         }
         cell->reading = reading;

@@ -164,7 +164,8 @@ static void note_reading(const struct sites *sites, struct site_record *record, 
     }
     const int socket = event_scope(which) == SCOPE_SOCKET ? socket_index(sites, record->cpu) : 0;
     struct site_share *share = start + 1 + (socket < 0 ? sites->map.socket_count : socket);
-    const struct tally call = tally_between(which, &start->tally, reading);
+    const struct tally call =
+        tally_between(which, &start->tally, reading, (double)*call_ticks / clock_rate());
     tally_add(which, &share->tally, &call);
     share->ticks += *call_ticks;
     if (!share->ended)

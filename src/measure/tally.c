@@ -2,9 +2,14 @@
 
 #include <math.h>
 
+/* Nothing that is switched on runs on no energy for that long. */
+enum { MOST_MISSED_STEPS = 100 };
+
 static const struct reason never_scheduled = {-EAGAIN,
                                               "the event had no turn on a counter in that time",
                                               "count fewer events at once, or measure for longer"};
+static const struct reason stands_still = {
+    -ENODATA, "the counter stood still: its part is off or absent, or a hypervisor hides it", ""};
 static const struct reason bad_formula = {-EINVAL, "the metric's formula is unusable",
                                           "correct the group file"};
 static const struct reason undefined_metric = {
@@ -16,13 +21,17 @@ struct value value_missing(const struct reason *why)
 }
 
 struct tally tally_between(const struct event *event, const struct tally *start,
-                           const struct tally *end)
+                           const struct tally *end, double seconds)
 {
     if (event_is_level(event))
         return *end;
-    return (struct tally){end->count - start->count, end->enabled - start->enabled,
-                          end->running - start->running, end->loose_times,
-                          start->why ? start->why : end->why};
+    const double step = event->code_count ? event->codes[0].update_seconds : 0;
+    return (struct tally){.count = end->count - start->count,
+                          .enabled = end->enabled - start->enabled,
+                          .running = end->running - start->running,
+                          .steps_due = step > 0 ? seconds / step : 0,
+                          .loose_times = end->loose_times,
+                          .why = start->why ? start->why : end->why};
 }
 
 void tally_add(const struct event *event, struct tally *sum, const struct tally *later)
@@ -34,6 +43,7 @@ void tally_add(const struct event *event, struct tally *sum, const struct tally 
     sum->count += later->count;
     sum->enabled += later->enabled;
     sum->running += later->running;
+    sum->steps_due += later->steps_due;
     sum->loose_times |= later->loose_times;
     if (!sum->why)
         sum->why = later->why;
@@ -45,6 +55,8 @@ struct value tally_value(const struct tally *tally)
         return value_missing(tally->why);
     if (tally->enabled > 0 && tally->running <= 0)
         return value_missing(&never_scheduled);
+    if (tally->count == 0 && tally->steps_due >= MOST_MISSED_STEPS)
+        return value_missing(&stands_still);
 
     /* Multiplexing takes turns of a millisecond or more; reading two clocks apart, far less. */
     const double noise_ns = tally->loose_times ? fmax(100e3, 0.005 * tally->enabled) : 0;

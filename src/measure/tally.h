@@ -8,6 +8,7 @@
 struct tally {
     double count;
     double enabled, running;  /* nanoseconds; both 0 if it is never multiplexed */
+    double steps_due;         /* how often a source that moves in steps should have moved */
     bool loose_times;         /* as in struct channel */
     const struct reason *why; /* set if any of that time was not counted */
 };
@@ -20,9 +21,9 @@ struct value {
 
 struct value value_missing(const struct reason *why);
 
-/* The interval between two readings; of a level, the later one. */
+/* The interval between two readings `seconds` apart; of a level, the later one. */
 struct tally tally_between(const struct event *event, const struct tally *start,
-                           const struct tally *end);
+                           const struct tally *end, double seconds);
 
 /* Adds a later interval; of a level, takes it. */
 void tally_add(const struct event *event, struct tally *sum, const struct tally *later);

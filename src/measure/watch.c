@@ -67,11 +67,14 @@ static NOINLINE void record_site_tallies(const struct watched_region *watched, b
 {
     const struct meter *meter = &watched->recorder->meter;
     struct tally *kept = (struct tally *)&watched->record->words[meter->board.count];
+    const double seconds =
+        at_stop ? (double)(watched->region->last_stop - watched->region->started) / clock_rate()
+                : 0;
     for (int e = 0; e < meter->set->count; e++) {
         if (!is_site_event(&meter->set->events[e]))
             continue;
         const struct tally sum = region_tally(watched->recorder, watched->region, e);
-        *kept = at_stop ? tally_between(&meter->set->events[e], kept, &sum) : sum;
+        *kept = at_stop ? tally_between(&meter->set->events[e], kept, &sum, seconds) : sum;
         kept++;
     }
 }

@@ -61,6 +61,26 @@ TEST(a_region_has_the_joules_of_its_own_socket)
     assert_string_equal(burette_marker_event_info(NULL, 0, BURETTE_EVENT_SCOPE), "socket");
 }
 
+TEST(a_counter_that_stands_still_for_long_is_nan_and_one_that_moves_is_not)
+{
+    two_sockets(ICE_LAKE);
+    begin_session("PWR_PKG_ENERGY,PWR_DRAM_ENERGY", 3);
+    begin_markers("PWR_PKG_ENERGY,PWR_DRAM_ENERGY");
+    run_on(2);
+    for (int call = 0; call < 3; call++) {
+        likwid_markerStartRegion("work");
+        set_zone("0", 2);
+        usleep(40000);
+        likwid_markerStopRegion("work");
+    }
+    assert_joules(read_region("work").events[0], 1);
+    assert_nan(read_region("work").events[1]);
+    assert_contains(burette_marker_event_info("work", 1, BURETTE_EVENT_REASON), "stood still");
+    perfmon_stopCounters();
+    assert_joules(perfmon_getResult(0, 0, 2), 1);
+    assert_nan(perfmon_getResult(0, 1, 2));
+}
+
 static pthread_barrier_t barrier;
 
 static void *work_on_cpu(void *cpu)
@@ -325,6 +345,7 @@ int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_region_has_the_joules_of_its_own_socket),
+        cmocka_unit_test(a_counter_that_stands_still_for_long_is_nan_and_one_that_moves_is_not),
         cmocka_unit_test(each_socket_and_the_platform_count_once),
         cmocka_unit_test(a_session_shows_a_socket_on_one_of_its_cpus),
         cmocka_unit_test(the_energy_group_gives_joules_and_watts),
