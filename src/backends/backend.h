@@ -105,7 +105,8 @@ void channel_release(struct channel *channel);
 /* The first member of a backend's own struct for the events that it has open on one target. */
 struct source {
     const struct backend *backend;
-    bool polled; /* false if it has only taps, so that `read` need not be called */
+    bool polled;      /* false if it has only taps, so that `read` need not be called */
+    bool is_personal; /* what it reads may depend on the thread that does so */
     /* If set, reading this does all that `read` would, and markers do so inline. */
     const struct mapped_group *mapped;
 };

@@ -5,8 +5,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-/* Each batch has several calls because a clock may move in steps longer than one. */
-enum { FLOOR_BATCHES = 3, FLOOR_CALLS = 8 };
+/* Each batch has several calls because a clock may move in steps longer than one. A slow source
+ * gets fewer, but always two batches, since the first is cold. */
+enum { FLOOR_BATCHES = 3, FLOOR_CALLS = 8, FLOOR_MOST_NS = 2000000 };
 
 static const char empty_tag[] = "empty";
 
@@ -31,9 +32,13 @@ double *floor_measure(const struct recorder *own, empty_call *call)
                          : NULL;
     for (size_t i = 0; floors && i < count; i++)
         floors[i] = NAN;
-    for (int batch = 0; floors && batch < FLOOR_BATCHES; batch++) {
-        for (int i = 0; i < FLOOR_CALLS; i++)
+    const uint64_t deadline = clock_ns(CLOCK_MONOTONIC) + FLOOR_MOST_NS;
+    bool has_time = true;
+    for (int batch = 0; floors && batch < FLOOR_BATCHES && (has_time || batch < 2); batch++) {
+        int calls = 0;
+        do
             call(trial, empty_tag);
+        while ((has_time = clock_ns(CLOCK_MONOTONIC) < deadline) && ++calls < FLOOR_CALLS);
         lower_floors(floors, trial);
         recorder_reset(trial, empty_tag, TAG_TERMINATED);
     }

@@ -60,6 +60,7 @@ static void open_source(struct meter *meter, const struct backend *backend,
             meter->mapped =
                 source->mapped && !meter->polled ? *source->mapped : (struct mapped_group){0};
         meter->polled |= source->polled;
+        meter->is_personal |= source->is_personal;
     }
     for (int i = 0; i < count; i++) {
         struct channel *channel = waiting[i];

@@ -19,6 +19,7 @@ struct meter {
     struct board board;
     struct mapped_group mapped; /* if that is all there is to poll */
     bool polled;                /* some words need meter_poll */
+    bool is_personal;           /* as one of its sources is */
     bool running;
     int source_count;
     struct source **sources;

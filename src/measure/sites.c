@@ -179,7 +179,7 @@ static void lock_and_poll(struct site *site)
 {
     const unsigned polls_on_arrival = site->polls;
     pthread_mutex_lock(&site->lock);
-    if (site->polls != polls_on_arrival)
+    if (site->polls != polls_on_arrival && !site->meter.is_personal)
         return;
     site->polls++;
     meter_poll(&site->meter);

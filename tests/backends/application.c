@@ -251,6 +251,39 @@ CHILD_TEST(racing_threads_never_see_a_shared_counter_go_back)
     }
 }
 
+static void dawdle(void)
+{
+    sleep_times(1);
+}
+
+static void *keep_own_level(void *steps)
+{
+    on_read = dawdle;
+    for (int call = 0; call < 50; call++)
+        assert_near(measure("work", *(double *)steps).events[0], -1e-12 * *(double *)steps, 0);
+    return NULL;
+}
+
+CHILD_TEST(racing_threads_each_get_their_own_level)
+{
+    add("app");
+    begin_markers("app.error");
+    on_threads(THREADS, keep_own_level, (double[THREADS]){1, 2, 3, 4}, sizeof(double));
+}
+
+static void take_a_millisecond(void)
+{
+    spin_cpu_seconds(0.001);
+}
+
+CHILD_TEST(a_slow_counter_is_read_only_a_few_times_for_the_floor)
+{
+    add("app");
+    on_read = take_a_millisecond;
+    begin_markers("app.steps");
+    assert_between(reads, 3, 12);
+}
+
 CHILD_TEST(groups_take_turns_and_backends_mix)
 {
     add("app");
@@ -515,6 +548,8 @@ int main(int argc, char **argv)
         cmocka_unit_test(threads_counts_are_summed_and_a_shared_one_counts_once_in_formulas),
         cmocka_unit_test(threads_one_after_another_each_add_their_shared_count),
         cmocka_unit_test(racing_threads_never_see_a_shared_counter_go_back),
+        cmocka_unit_test(racing_threads_each_get_their_own_level),
+        cmocka_unit_test(a_slow_counter_is_read_only_a_few_times_for_the_floor),
         cmocka_unit_test(groups_take_turns_and_backends_mix),
         cmocka_unit_test(a_failed_read_is_nan_from_then_on_and_spares_the_rest),
         cmocka_unit_test(a_reading_that_cannot_be_right_is_nan_with_a_reason),
