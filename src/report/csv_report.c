@@ -17,6 +17,7 @@ struct csv_subject {
     const char *host;
     const struct result_group *group;
     const struct result_region *region;
+    const struct result_row *row; /* NULL for the whole region */
     const char *level;
     int rank, thread, cpu;
 };
@@ -159,8 +160,8 @@ static void put_csv_figure(const struct csv_subject *subject, const struct figur
                                                       [QUANTITY_DECLARED] = "declared"};
     const struct event_set *set = subject->group->set;
     const char *note = value.why ? value.why->cause : NULL;
-    if (!note &&
-        region_floor_share(subject->group, subject->region, figure->quantity, figure->index) > 0)
+    if (!note && region_floor_share(subject->group, subject->region, subject->row, figure->quantity,
+                                    figure->index) > 0)
         note = "near the floor";
     /* pandas warns of a text column that is empty for thousands of lines on end. */
     if (!note && figure->quantity == QUANTITY_SECONDS)
@@ -177,10 +178,9 @@ static void put_csv_figure(const struct csv_subject *subject, const struct figur
                                    note, value.why ? value.why->remedy : NULL});
 }
 
-/* Of a row, or with none of the region. */
-static void put_csv_figures(const struct csv_subject *subject, const struct figures *figures,
-                            const struct result_row *row)
+static void put_csv_figures(const struct csv_subject *subject, const struct figures *figures)
 {
+    const struct result_row *row = subject->row;
     const struct result_region *region = subject->region;
     put_csv_line(subject,
                  (struct csv_line){"calls", "calls", (double)(row ? row->calls : region->calls),
@@ -214,7 +214,7 @@ static void put_csv_region(struct csv_subject subject, const struct results *res
 {
     const struct result_region *region = subject.region;
     subject.level = "total";
-    put_csv_figures(&subject, figures, NULL);
+    put_csv_figures(&subject, figures);
     put_csv_fact(&subject, "share", "share", region->share, NULL, NULL);
     if (results->sampling.mode) {
         const struct result_samples *samples = &region->samples;
@@ -230,9 +230,10 @@ static void put_csv_region(struct csv_subject subject, const struct results *res
     }
     subject.level = "thread";
     for (int i = 0; i < region->row_count; i++) {
+        subject.row = &region->rows[i];
         subject.thread = region->rows[i].thread;
         subject.cpu = region->rows[i].cpu;
-        put_csv_figures(&subject, figures, &region->rows[i]);
+        put_csv_figures(&subject, figures);
     }
 }
 
@@ -301,8 +302,12 @@ int write_csv_report(FILE *out, const struct report *report)
     const struct results *results = report->results;
     struct arena arena = {0};
     const struct figures *figures = figures_list(results, &arena);
-    struct csv_subject subject = {
-        out, report->origin.host, NULL, NULL, "run", origin_own_rank(&report->origin), -1, -1};
+    struct csv_subject subject = {.out = out,
+                                  .host = report->origin.host,
+                                  .level = "run",
+                                  .rank = origin_own_rank(&report->origin),
+                                  .thread = -1,
+                                  .cpu = -1};
     fputs(csv_columns, out);
     put_csv_run(&subject, report);
     for (int g = 0; figures && g < results->group_count; g++) {

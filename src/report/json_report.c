@@ -214,6 +214,24 @@ static void json_path(struct json_stream *json, const struct result_region *regi
     json_close(json, ']');
 }
 
+static void json_floor_shares(struct json_stream *json, const struct result_group *group,
+                              const struct figures *figures, const struct result_region *region)
+{
+    bool is_near = region_floor_share(group, region, NULL, QUANTITY_SECONDS, 0) > 0;
+    for (int e = 0; e < group->set->count; e++)
+        is_near |= region_floor_share(group, region, NULL, QUANTITY_EVENT, e) > 0;
+    if (!is_near)
+        return;
+    json_open(json, "near_floor", '{');
+    json_number(json, "seconds", region_floor_share(group, region, NULL, QUANTITY_SECONDS, 0));
+    json_open(json, "events", '{');
+    for (int e = 0; e < group->set->count; e++)
+        json_number(json, figures->of[QUANTITY_EVENT][e].name,
+                    region_floor_share(group, region, NULL, QUANTITY_EVENT, e));
+    json_close(json, '}');
+    json_close(json, '}');
+}
+
 static void json_region(struct json_stream *json, const struct report *report,
                         const struct result_group *group, const struct figures *figures,
                         const struct result_region *region)
@@ -230,6 +248,7 @@ static void json_region(struct json_stream *json, const struct report *report,
         if (region_is_too_short(region, &group->set->events[e]))
             json_string(json, NULL, figures->of[QUANTITY_EVENT][e].name);
     json_close(json, ']');
+    json_floor_shares(json, group, figures, region);
     if (report->results->sampling.mode)
         json_samples(json, &region->samples);
     if (report->results->rank_count > 0)

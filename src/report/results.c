@@ -190,6 +190,20 @@ static struct value total_of_event(struct collector *collector, struct result_re
     return total;
 }
 
+static double first_start_of(const struct result_region *region)
+{
+    double first = INFINITY;
+    for (int i = 0; i < region->row_count; i++)
+        first = fmin(first, region->rows[i].first_start);
+    return first;
+}
+
+/* As it does after a reset of the parent alone. */
+static bool predates_parent(const struct result_region *region)
+{
+    return region->parent && first_start_of(region) < first_start_of(region->parent);
+}
+
 static void fill_region(struct collector *collector, struct result_region *region,
                         const struct merged_node *node, double run_seconds)
 {
@@ -215,7 +229,7 @@ static void fill_region(struct collector *collector, struct result_region *regio
     region->seconds =
         node->parts ? total_over_time(collector->scratch, (size_t)region->row_count).seconds : NAN;
     const double whole = region->parent ? region->parent->seconds : run_seconds;
-    region->share = whole > 0 ? region->seconds / whole : NAN;
+    region->share = whole > 0 && !predates_parent(region) ? region->seconds / whole : NAN;
     for (int e = 0; e < set->count; e++)
         region->events[e] = total_of_event(collector, region, node, e);
     values_to_metrics(set, region->events, region->seconds, region->metrics);
@@ -322,19 +336,28 @@ bool region_is_too_short(const struct result_region *region, const struct event 
 
 double group_floor(const struct result_group *group, enum quantity quantity, int index)
 {
-    if (!group->floors || quantity > QUANTITY_EVENT)
+    if (!group->floors || (quantity != QUANTITY_SECONDS && quantity != QUANTITY_EVENT))
         return NAN;
     return group->floors[quantity == QUANTITY_SECONDS ? 0 : 1 + index];
 }
 
+/* A job's spread has each rank's time once, however many of its threads made the calls. */
+static double mean_call_seconds(const struct result_region *region)
+{
+    const struct spread spread = region_spread(region, QUANTITY_SECONDS, 0);
+    return fmax(spread.mean * spread.count / (double)region->calls, region->shortest_call);
+}
+
 double region_floor_share(const struct result_group *group, const struct result_region *region,
-                          enum quantity quantity, int index)
+                          const struct result_row *row, enum quantity quantity, int index)
 {
     const double least = group_floor(group, quantity, index);
-    if (isnan(least) || least <= 0 || region->calls == 0)
+    const double calls = (double)(row ? row->calls : region->calls);
+    if (isnan(least) || least <= 0 || calls == 0)
         return 0;
-    const double per_call = quantity == QUANTITY_SECONDS
-                                ? region->shortest_call
-                                : region->events[index].number / (double)region->calls;
+    const double per_call = quantity == QUANTITY_EVENT
+                                ? (row ? row->events : region->events)[index].number / calls
+                            : row ? row->seconds / calls
+                                  : mean_call_seconds(region);
     return isnan(per_call) || per_call > 20 * least ? 0 : least / fmax(per_call, least);
 }

@@ -163,9 +163,9 @@ bool region_is_too_short(const struct result_region *region, const struct event 
 /* What an empty region reads of the time or an event; NaN if unknown, or for another quantity. */
 double group_floor(const struct result_group *group, enum quantity quantity, int index);
 
-/* How much of the region's figure is the floors of its calls, from 0.05 to 1; 0 if it is less. For
- * the time it is that of the thread with the shortest calls. */
+/* How much of a row's figure, or with no row the region's, is the floors of its calls: from 0.05 to
+ * 1, or 0 if it is less. */
 double region_floor_share(const struct result_group *group, const struct result_region *region,
-                          enum quantity quantity, int index);
+                          const struct result_row *row, enum quantity quantity, int index);
 
 #endif

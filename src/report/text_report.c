@@ -137,7 +137,7 @@ static void put_event_line(FILE *out, const struct result_group *group,
     if (!total.why && region_is_too_short(region, event))
         fprintf(out, "    too short to trust: the source moves only every %g ms\n",
                 1000 * event->codes[0].update_seconds);
-    put_floor_share(out, region_floor_share(group, region, QUANTITY_EVENT, index));
+    put_floor_share(out, region_floor_share(group, region, NULL, QUANTITY_EVENT, index));
 }
 
 static void put_declared_lines(FILE *out, const struct result_region *region)
@@ -221,7 +221,7 @@ static void put_block(FILE *out, const struct result_group *group,
                                         region_spread(region, QUANTITY_SECONDS, 0),
                                         1,
                                         false});
-    put_floor_share(out, region_floor_share(group, region, QUANTITY_SECONDS, 0));
+    put_floor_share(out, region_floor_share(group, region, NULL, QUANTITY_SECONDS, 0));
     for (int e = 0; e < set->count; e++)
         put_event_line(out, group, region, e);
     for (int m = 0; m < event_set_metric_count(set); m++) {

@@ -106,6 +106,39 @@ TEST(the_floor_is_reported_and_a_region_near_it_is_flagged)
     assert_fits_80_columns(report);
 }
 
+static void *work_or_idle(void *seconds)
+{
+    for (int call = 0; call < 100; call++) {
+        likwid_markerStartRegion("uneven");
+        if (*(double *)seconds > 0)
+            spin_cpu_seconds(*(double *)seconds);
+        likwid_markerStopRegion("uneven");
+    }
+    return NULL;
+}
+
+TEST(an_idle_thread_does_not_put_a_busy_region_near_the_floor)
+{
+    begin_markers("page-faults");
+    on_threads(2, work_or_idle, (double[]){0, 0.002}, sizeof(double));
+    assert_null(strstr(end_markers(), "near the floor"));
+}
+
+TEST(a_region_has_no_share_of_a_parent_that_was_reset_without_it)
+{
+    begin_markers("page-faults");
+    for (int round = 0; round < 2; round++) {
+        likwid_markerStartRegion("outer");
+        call_touching("inner", round ? 1 : 500);
+        likwid_markerStopRegion("outer");
+        if (round == 0)
+            likwid_markerResetRegion("outer");
+    }
+    const char *line = strstr(end_markers(), "\n  inner");
+    require(line);
+    assert_memory_equal(strchr(line + 1, '\n') - 3, "n/a", 3);
+}
+
 static void *declare_flops(void *flops)
 {
     call_touching("work", 1);
@@ -275,6 +308,8 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(imbalance_shows_and_256_threads_fit_80_columns),
         cmocka_unit_test(the_floor_is_reported_and_a_region_near_it_is_flagged),
+        cmocka_unit_test(an_idle_thread_does_not_put_a_busy_region_near_the_floor),
+        cmocka_unit_test(a_region_has_no_share_of_a_parent_that_was_reset_without_it),
         cmocka_unit_test(a_row_has_prefixes_throughout_or_not_at_all),
         cmocka_unit_test(workers_join_the_path_of_the_main_thread_even_if_it_came_later),
         cmocka_unit_test(workers_stay_at_the_top_when_their_parent_is_in_doubt),

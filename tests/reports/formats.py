@@ -100,6 +100,15 @@ class Formats(ReportTest):
         self.assertIn("Region", (self.folder / "r.txt").read_text())
         self.assertRegex((self.folder / "r.txt.markers").read_text(), r"^1 1 1\n0:a-0\n")
 
+    def test_all_formats_flag_the_same_regions_as_near_the_floor(self):
+        self.run_program(WRITER, *["tiny"] * 2000, BURETTE_OUTPUT=ALL, LIKWID_EVENTS="page-faults")
+        share = self.read_regions("r.json")["tiny"].get("near_floor", {}).get("seconds")
+        if not share:
+            self.skipTest("the machine stretched the calls")
+        table = self.read_csv("r.csv")
+        self.assertEqual(set(table[table.note == "near the floor"].level), {"total", "thread"})
+        self.assertIn(f"about {100 * share:.0f}% of this", (self.folder / "r.txt").read_text())
+
     def test_variables_that_say_off_are_off(self):
         said = self.run_program(WRITER, "a", BURETTE_TRACE="Off", BURETTE_SAMPLE="no", BURETTE_ROOFLINE="false")
         self.assertNotRegex(said, "burette: |Timeline|[Ss]ampled")

@@ -85,8 +85,7 @@ function findTime(region) {
 
 /** @type {(view: View) => HTMLElement[]} */
 function findWarnings({ group, regions }) {
-  const brief = regions.filter(({ data, members, balance }) =>
-    doubtFromFloor(group.floor_seconds, data.calls / (balance ? members : 1), data.seconds));
+  const brief = regions.filter(({ data }) => data.near_floor?.seconds);
   const absent = new Set(report.unavailable.filter((each) => each.group_id === group.id).map((each) => each.event));
   const dropped = report.trace?.dropped ?? 0;
   return [

@@ -11,10 +11,11 @@
  * @typedef {Figures & {thread: number, cpu: number|null}} Row
  * @typedef {{function: string, module: string, samples: number}} HotSpot
  * @typedef {Figures & {name: string, path: string[], group_id: number, too_short: string[],
+ *   near_floor?: {seconds: number, events: Values},
  *   threads: Row[], samples?: {count: number, lost: number, hot_spots: HotSpot[]},
  *   over_ranks?: {ranks: number, seconds: Spread} & Partial<Record<Quantity, Record<string, Spread>>>
  * }} RegionData
- * @typedef {{name: string, unit: string, scope: string, floor?: number|null, detours: Problem[],
+ * @typedef {{name: string, unit: string, scope: string, detours: Problem[],
  *   counted_by: {backend: string, mode: string, path: string}[]}} EventData
  * @typedef {{id: number, name: string, floor_seconds?: number|null, events: EventData[],
  *   metrics: {name: string, caveat: string|null}[]}} Group
@@ -58,7 +59,6 @@
  * @property {(number: number) => string} format
  * @property {string} whyMissing
  * @property {string} caveat
- * @property {number|null} [floor] what an empty region reads
  *
  * @typedef {{group: Group, regions: Region[], roots: Region[], figures: Figure[]}} View
  */
@@ -120,8 +120,8 @@ function listFigures(group, regions) {
     whyMissing: "the program did not declare it. Remedy: call burette_marker_declare_work",
   });
   /** @type {(event: EventData) => Figure} */
-  const ofEvent = ({ name, unit, scope, floor }) => ({
-    quantity: "events", key: name, source: "measured", floor,
+  const ofEvent = ({ name, unit, scope }) => ({
+    quantity: "events", key: name, source: "measured",
     label: scope === "thread" ? name : `${name} (${scope}-wide)`,
     format: (n) => unit === "ns" ? duration(n / 1e9) : `${plain(n)} ${unit ?? ""}`.trim(),
     whyMissing: absent.filter((each) => each.event === name).map(explain).join("; ") ||
@@ -157,21 +157,14 @@ function whyMissing(figure, region) {
   return hasNoBytes ? "the region declares no bytes" : figure.whyMissing;
 }
 
-const NOTABLE_FLOOR_SHARE = 0.05;
-
-/** @type {(floor: number|null|undefined, calls: number, total: number|null) => string} */
-function doubtFromFloor(floor, calls, total) {
-  const share = floor && calls && total !== null ? Math.min(1, floor * calls / total) : 0;
-  return share >= NOTABLE_FLOOR_SHARE ? `near the floor: about ${percent(share)} of this is the markers' own` : "";
-}
-
 /** Why a value is only an estimate, or "". @type {(figure: Figure, region: Region) => string} */
 function doubtAbout(figure, { data }) {
   if (figure.quantity !== "events") return figure.caveat;
   const coverage = data.coverage?.[figure.key] ?? 1;
   if (data.too_short.includes(figure.key)) return "the calls are too short for this event's steps";
   if (coverage < 0.995) return `scaled: it was counted for ${percent(coverage)} of the time`;
-  return doubtFromFloor(figure.floor, data.calls, valueOf(figure, data));
+  const own = data.near_floor?.events[figure.key];
+  return own ? `near the floor: about ${percent(own)} of this is the markers' own` : "";
 }
 
 /** @type {(group: Group) => View} */
