@@ -338,12 +338,14 @@ TEST(migrations_are_counted_or_nan_but_never_a_false_zero)
     if (given_cpu(1) < 0)
         skip_because("there is only one CPU");
     pin_self(given_cpu(0));
-    begin_markers("cpu-migrations");
+    begin_markers("cpu-migrations,cgroup-switches");
     likwid_markerStartRegion("move");
     for (int i = 1; i <= 10; i++)
         pin_self(given_cpu(i % 2));
     likwid_markerStopRegion("move");
     pin_self(-1);
+    if (isnan(read_region("move").events[0]))
+        assert_true(isnan(read_region("move").events[1]));
     if (geteuid() == 0 || !isnan(read_region("move").events[0]))
         assert_near(read_region("move").events[0], 10, 0);
     else

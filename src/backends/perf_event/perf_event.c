@@ -25,6 +25,8 @@ static int try_mode(struct perf_code *code, enum count_mode mode, struct reason 
     return err;
 }
 
+#define SW_CGROUP_SWITCHES 11 /* headers before Linux 5.13 lack it */
+
 /* Hardware is counted in user mode, as LIKWID does; the rest in both modes where that is allowed.
  * The scheduler's own events happen in the kernel, and read 0 without it. */
 static int choose_mode(struct perf_code *code, struct reason *why)
@@ -32,6 +34,7 @@ static int choose_mode(struct perf_code *code, struct reason *why)
     const bool any_mode =
         perf_code_is_clock(code) || perf_code_is(code, PERF_COUNT_SW_CONTEXT_SWITCHES);
     const bool needs_kernel = perf_code_is(code, PERF_COUNT_SW_CPU_MIGRATIONS) ||
+                              perf_code_is(code, SW_CGROUP_SWITCHES) ||
                               (!perf_code_is_software(code) && !code->is_core);
     if (needs_kernel)
         return try_mode(code, code->mode == MODE_KERNEL ? MODE_KERNEL : MODE_BOTH, why);
