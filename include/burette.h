@@ -16,7 +16,8 @@ extern "C" {
 #endif
 #pragma GCC visibility push(default)
 
-/** Why this thread's latest failed call failed; NULL if none has. Valid until the next failure. */
+/** Why this thread's latest failed call failed; NULL if none has. Valid until the next failure.
+ * A start, stop, register or reset that is misused only warns, and returns its error. */
 const char *burette_last_error(void);
 
 /** What to do about burette_last_error(); NULL if nothing is known to help. */

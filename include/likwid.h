@@ -370,7 +370,7 @@ int affinity_processGetProcessorId(void);
 int perfmon_init(int n, const int *cpus);
 /** Closes all counters, and frees the groups and marker results. Another init may follow. */
 void perfmon_finalize(void);
-/** Loads the event tables, as perfmon_init() does itself. */
+/** The same as topology_init(): event names are resolved when a group is added. */
 #ifdef LIKWID_API_4
 void perfmon_init_maps(void);
 #else
@@ -496,7 +496,7 @@ typedef struct {
     TscCounter stop;  /**< Set by timer_stop(). */
 } TimerData;
 
-/** Measures the baseline. It does not sleep. */
+/** Makes the timer ready, as perfmon_init() and the markers' init do. It does not sleep. */
 void timer_init(void);
 /** Undoes timer_init(). */
 void timer_finalize(void);

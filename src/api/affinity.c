@@ -1,5 +1,6 @@
 /* The calls for affinity domains, CPU expressions and pinning. */
 #include "api/entry.h"
+#include "api/groups.h"
 #include "api/machine.h"
 #include "machine/cpu_expression.h"
 #include "machine/domains.h"
@@ -84,8 +85,17 @@ void affinity_finalize(void)
     affinity_domains = (AffinityDomains){0};
 }
 
+void machine_publish_for_markers(void)
+{
+    API_CALL;
+    struct reason why;
+    if (groups_has_user(GROUPS_FOR_MARKERS) && machine_publish_domains(&why))
+        api_fail("the topology is not known", &why);
+}
+
 AffinityDomains_t get_affinityDomains(void)
 {
+    machine_publish_for_markers();
     return &affinity_domains;
 }
 

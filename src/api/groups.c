@@ -3,6 +3,7 @@
 #include "api/backends.h"
 #include "api/configuration.h"
 #include "api/machine.h"
+#include "base/log.h"
 
 #include <likwid.h>
 #include <math.h>
@@ -114,6 +115,10 @@ int groups_active(void)
 
 struct event_set *groups_get(int id)
 {
+    if (id < -1)
+        log_warning("the group id %d is taken for the active group; if perfmon_addEventSet gave "
+                    "it, that call failed",
+                    id);
     if (id < 0)
         id = groups_active();
     return id >= 0 && id < group_list.count ? group_list.sets[id] : NULL;

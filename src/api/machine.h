@@ -14,4 +14,8 @@ int machine_publish_topology(struct reason *why);
 int machine_publish_numa(struct reason *why);
 int machine_publish_domains(struct reason *why);
 
+/* Takes the lock itself. LIKWID's marker init does all three; here that waits until it is needed.
+ */
+void machine_publish_for_markers(void);
+
 #endif

@@ -7,6 +7,7 @@
 #include "api/perfmon.h"
 #include "api/pin_plan.h"
 #include "api/reports.h"
+#include "api/timer_state.h"
 #include "api/watching.h"
 #include "base/log.h"
 #include "base/signals.h"
@@ -128,7 +129,7 @@ static int init_markers(struct reason *why)
 
     if (!markers.run) {
         perfmon_forget_closed_markers();
-        clock_init();
+        timer_make_ready();
         log_forget_warnings();
         markers.run = run_create();
         if (!markers.run)

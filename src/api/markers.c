@@ -82,24 +82,19 @@ int likwid_markerResetRegion(const char *tag)
     return marker_call(recorder_reset, tag, TAG_TERMINATED);
 }
 
-int marker_declare_work(const char *text, size_t length, double flops, double bytes)
+int burette_marker_declare_work(const char *tag, double flops, double bytes)
 {
     struct recorder *recorder;
     struct reason why;
     int err = enter_own_recorder(&recorder);
     if (err)
         return err;
-    err = recorder_declare(recorder, text, length, (struct work){flops, bytes}, &why);
+    err = recorder_declare(recorder, tag, TAG_TERMINATED, (struct work){flops, bytes}, &why);
     marker_thread_leave(marker_self);
     if (!err)
         return 0;
     API_CALL_UNLOCKED;
     return api_fail("declared work is ignored", &why);
-}
-
-int burette_marker_declare_work(const char *tag, double flops, double bytes)
-{
-    return marker_declare_work(tag, TAG_TERMINATED, flops, bytes);
 }
 
 void marker_get(const char *text, size_t length, int *event_count, double *events, double *seconds,

@@ -43,8 +43,6 @@ static ALWAYS_INLINE int marker_stop(const char *text, size_t length)
     return 0;
 }
 
-int marker_declare_work(const char *text, size_t length, double flops, double bytes);
-
 void marker_get(const char *text, size_t length, int *event_count, double *events, double *seconds,
                 int *calls);
 

@@ -92,6 +92,7 @@ void numa_finalize(void)
 
 NumaTopology_t get_numaTopology(void)
 {
+    machine_publish_for_markers();
     return &numa_info;
 }
 

@@ -146,11 +146,13 @@ void topology_finalize(void)
 
 CpuInfo_t get_cpuInfo(void)
 {
+    machine_publish_for_markers();
     return &cpuid_info;
 }
 
 CpuTopology_t get_cpuTopology(void)
 {
+    machine_publish_for_markers();
     return &cpuid_topology;
 }
 

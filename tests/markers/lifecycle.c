@@ -339,6 +339,26 @@ TEST(a_marker_in_a_signal_handler_counts_or_is_refused)
     in_child(mark_under_a_timer);
 }
 
+static void ask_after_init(void)
+{
+    TimerData timer;
+    likwid_markerInit();
+    timer_start(&timer);
+    spin_cpu_seconds(0.01);
+    timer_stop(&timer);
+    assert_between(timer_print(&timer), 0.0099, 100);
+    assert_true(get_cpuTopology()->numHWThreads > 0 && get_numaTopology()->numberOfNodes > 0);
+    assert_true(get_affinityDomains()->numberOfAffinityDomains > 0 && get_cpuInfo()->name);
+
+    const int failed = perfmon_addEventSet("no-such-event");
+    assert_true(failed < -1 && perfmon_getNumberOfEvents(failed) > 0);
+}
+
+TEST(init_readies_the_timer_and_the_topology_and_an_error_used_as_an_id_warns)
+{
+    assert_contains(in_child(ask_after_init), "if perfmon_addEventSet gave it, that call failed");
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
@@ -352,6 +372,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_threaded_programs_children_leave_no_report_count_or_descriptor),
         cmocka_unit_test(exited_threads_keep_their_results_and_release_their_counters),
         cmocka_unit_test(a_marker_in_a_signal_handler_counts_or_is_refused),
+        cmocka_unit_test(init_readies_the_timer_and_the_topology_and_an_error_used_as_an_id_warns),
     };
     return RUN_TESTS(tests, argc, argv);
 }
