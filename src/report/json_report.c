@@ -255,8 +255,8 @@ static void json_region(struct json_stream *json, const struct report *report,
         json_over_ranks(json, figures, region);
 
     json_open(json, "threads", '[');
-    for (const struct result_row *row = region->rows; row < region->rows + region->row_count;
-         row++) {
+    for (int i = 0; i < region->row_count; i++) {
+        const struct result_row *row = &region->rows[i];
         json_open_line(json, NULL, '{');
         json_number(json, "rank", report->origin.rank);
         json_number(json, "thread", row->thread);

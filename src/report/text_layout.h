@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-enum { PAGE_COLUMNS = 80, NUMBER_COLUMNS = 10 };
+enum { PAGE_COLUMNS = 80, EVENT_NAME_COLUMNS = 34, NUMBER_COLUMNS = 10 };
 
 /* Each takes NUMBER_COLUMNS, the first of them blank. NaN is "n/a". */
 void put_number(FILE *out, double number);

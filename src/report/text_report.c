@@ -2,7 +2,7 @@
 
 #include "report/figures.h"
 #include "report/text_layout.h"
-#include "report/trace_writer.h"
+#include "report/text_notes.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -10,7 +10,6 @@
 
 enum {
     TREE_NAME_COLUMNS = 34,
-    EVENT_NAME_COLUMNS = 34,
     DEEPEST_INDENT = 12, /* levels; deeper regions show their depth as a number */
 };
 
@@ -180,21 +179,15 @@ static void put_hot_spots(FILE *out, const struct result_samples *samples)
     }
 }
 
-static const char *metric_caveat(const struct group_file *file, int metric)
-{
-    return file->metrics[metric].problem ? file->metrics[metric].problem
-                                         : file->metrics[metric].miscount;
-}
-
 /* Metrics with the same caveat share the number of its footnote, from 1; 0 if there is none. */
-static int footnote_of(const struct group_file *file, int metric, bool *is_first)
+static int footnote_of(const struct event_set *set, int metric, bool *is_first)
 {
     int numbers[GROUP_FILE_MAX_METRICS] = {0}, count = 0;
-    for (int m = 0; m <= metric && metric_caveat(file, metric); m++) {
-        if (!metric_caveat(file, m))
+    for (int m = 0; m <= metric && group_metric_caveat(set, metric); m++) {
+        if (!group_metric_caveat(set, m))
             continue;
         for (int k = 0; k < m && !numbers[m]; k++)
-            if (numbers[k] && strcmp(metric_caveat(file, k), metric_caveat(file, m)) == 0)
+            if (numbers[k] && strcmp(group_metric_caveat(set, k), group_metric_caveat(set, m)) == 0)
                 numbers[m] = numbers[k];
         *is_first = !numbers[m];
         if (*is_first)
@@ -236,81 +229,6 @@ static void put_block(FILE *out, const struct result_group *group,
     put_hot_spots(out, &region->samples);
 }
 
-static bool say_the_same(const struct result_note *a, const struct result_note *b)
-{
-    return a->kind == b->kind && a->how.backend == b->how.backend && a->how.mode == b->how.mode &&
-           a->how.path == b->how.path && strcmp(a->why.cause, b->why.cause) == 0;
-}
-
-/* Names all events that the note holds for, unless an earlier note did. */
-static bool put_events_of_note(FILE *out, const struct result_group *group,
-                               const struct result_note *note)
-{
-    size_t used = 0;
-    for (const struct result_note *other = group->notes; other; other = other->next) {
-        if (!say_the_same(note, other))
-            continue;
-        if (used == 0 && other != note)
-            return false;
-        const char *name = group->set->events[other->event].name;
-        const bool fits = used + strlen(name) + 3 <= PAGE_COLUMNS;
-        fputs(used == 0 ? "  " : fits ? ", " : ",\n  ", out);
-        used = (fits ? used : 0) + 2 + put_text(out, name);
-    }
-    fputs(":\n", out);
-    return true;
-}
-
-static void put_notes(FILE *out, const struct result_group *group)
-{
-    static const char *const headings[] = {[NOTE_COUNTED] = "Counted",
-                                           [NOTE_DETOUR] = "Counted in a slower or coarser way",
-                                           [NOTE_UNCOUNTED] = "Not measured"};
-    for (unsigned kind = 0; kind < COUNT_OF(headings); kind++) {
-        bool has_heading = false;
-        for (const struct result_note *note = group->notes; note; note = note->next) {
-            if (note->kind != kind)
-                continue;
-            if (!has_heading)
-                fprintf(out, "\n%s\n", headings[kind]);
-            has_heading = true;
-            if (!put_events_of_note(out, group, note))
-                continue;
-            if (kind == NOTE_COUNTED)
-                fprintf(out, "    by %s, through %s%s%s%s\n", note->how.backend, note->how.path,
-                        *note->how.mode ? ", in " : "", note->how.mode,
-                        *note->how.mode ? " mode" : "");
-            else
-                put_paragraph(out, "    ", 4, note->why.cause);
-            if (note->why.remedy[0])
-                put_paragraph(out, "    remedy: ", 12, note->why.remedy);
-        }
-    }
-}
-
-static void put_floor(FILE *out, const char *name, double number, double seconds_per_unit)
-{
-    if (isnan(number) || number == 0)
-        return;
-    const size_t indent = put_text(out, "  ");
-    put_padding(out, indent + put_text(out, name), EVENT_NAME_COLUMNS);
-    put_quantity(out, &(struct block_line){.seconds_per_unit = seconds_per_unit}, number);
-    fputc('\n', out);
-}
-
-static void put_floors(FILE *out, const struct result_group *group)
-{
-    if (!group->floors)
-        return;
-    fputs("\nThe floor: what an empty region reads\n", out);
-    put_floor(out, "time", group_floor(group, QUANTITY_SECONDS, 0), 1);
-    for (int e = 0; e < group->set->count; e++) {
-        const struct event *event = &group->set->events[e];
-        put_floor(out, event->name, group_floor(group, QUANTITY_EVENT, e),
-                  strcmp(event_unit(event), "ns") == 0 ? 1e-9 : 0);
-    }
-}
-
 static void put_group(FILE *out, const struct result_group *group, bool is_one_of_several,
                       bool is_job)
 {
@@ -333,7 +251,7 @@ static void put_group(FILE *out, const struct result_group *group, bool is_one_o
     int footnotes[GROUP_FILE_MAX_METRICS] = {0};
     bool is_first[GROUP_FILE_MAX_METRICS] = {false};
     for (int m = 0; m < event_set_metric_count(set); m++)
-        footnotes[m] = footnote_of(set->file, m, &is_first[m]);
+        footnotes[m] = footnote_of(set, m, &is_first[m]);
     for (size_t i = 0; i < group->region_count; i++)
         if (group->regions[i].calls > 0)
             put_block(out, group, &group->regions[i], footnotes);
@@ -344,41 +262,9 @@ static void put_group(FILE *out, const struct result_group *group, bool is_one_o
         char mark[16];
         snprintf(mark, sizeof mark, "*%d ", footnotes[m]);
         fputs(footnotes[m] == 1 ? "\n" : "", out);
-        put_paragraph(out, mark, 3, metric_caveat(set->file, m));
+        put_paragraph(out, mark, 3, group_metric_caveat(set, m));
     }
-    put_floors(out, group);
-    put_notes(out, group);
-}
-
-static void put_reason(FILE *out, const char *lead, const struct reason *why)
-{
-    if (!why->code)
-        return;
-    put_paragraph(out, lead, 4, why->cause);
-    if (why->remedy[0])
-        put_paragraph(out, "    remedy: ", 12, why->remedy);
-}
-
-static void put_sampling(FILE *out, const struct result_sampling *sampling)
-{
-    fputs(sampling->mode ? "\nSampled\n  " : "\nNot sampled\n  ", out);
-    put_text(out, sampling->event);
-    fputs(":\n", out);
-    if (sampling->mode)
-        fprintf(out,
-                "    every %" PRIu64 " %s, in %s mode: %" PRIu64 " in regions, %" PRIu64 " lost\n",
-                sampling->period, sampling_period_unit(sampling), sampling->mode, sampling->count,
-                sampling->lost);
-    put_reason(out, sampling->mode ? "    some are missing: " : "    ", &sampling->why);
-    put_reason(out, "    functions have no names: ", &sampling->unnamed);
-}
-
-static void put_trace_totals(FILE *out, const struct result_trace *trace)
-{
-    fprintf(out, "\nTimeline\n  calls: %" PRIu64 " kept, %" PRIu64 " dropped\n", trace->records,
-            trace->dropped);
-    if (trace->dropped > 0)
-        put_paragraph(out, "    remedy: ", 12, TRACE_FULL_REMEDY);
+    put_group_notes(out, group);
 }
 
 void write_text_report(FILE *out, const struct results *results)
@@ -390,8 +276,5 @@ void write_text_report(FILE *out, const struct results *results)
             results->thread_count == 1 ? "" : "s", results->seconds);
     for (int g = 0; g < results->group_count; g++)
         put_group(out, &results->groups[g], results->group_count > 1, results->rank_count > 0);
-    if (results->sampling.event)
-        put_sampling(out, &results->sampling);
-    if (results->trace.is_on)
-        put_trace_totals(out, &results->trace);
+    put_run_notes(out, results);
 }
