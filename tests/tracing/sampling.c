@@ -88,7 +88,7 @@ static const struct results *check_four_fifths(const char *setting, double secon
 TEST(four_fifths_of_the_time_get_four_fifths_of_the_samples)
 {
     need_perf_event();
-    const struct results *results = check_four_fifths("task-clock", 1.2);
+    const struct results *results = check_four_fifths("task-clock", 4);
 #ifdef BURETTE_LIBDW
     char program[PATH_MAX];
     if (!realpath("/proc/self/exe", program))
