@@ -57,6 +57,23 @@ TEST(intel_counts_wraps_and_is_restored)
     assert_int_equal(get_msr(1, GLOBAL), 0x8);
 }
 
+TEST(registering_first_changes_no_count)
+{
+    direct_board(ZEN4);
+    begin_markers("instructions");
+    run_on(0);
+    likwid_markerRegisterRegion("registered");
+    const char *const tags[] = {"registered", "plain"};
+    for (int i = 0; i < 2; i++) {
+        set_msr(0, AMD_SELECT(0) + 1, 1000U * (i + 1));
+        likwid_markerStartRegion(tags[i]);
+        set_msr(0, AMD_SELECT(0) + 1, 1000U * (i + 1) + 64);
+        likwid_markerStopRegion(tags[i]);
+        assert_near(read_region(tags[i]).events[0], 64, 0);
+    }
+    end_markers();
+}
+
 TEST(amd_has_wide_events_and_pairs_its_flops)
 {
     direct_board(ZEN4);
@@ -326,6 +343,7 @@ int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(intel_counts_wraps_and_is_restored),
+        cmocka_unit_test(registering_first_changes_no_count),
         cmocka_unit_test(amd_has_wide_events_and_pairs_its_flops),
         cmocka_unit_test(nothing_is_written_unless_asked),
         cmocka_unit_test(it_serves_where_perf_event_has_no_pmu),

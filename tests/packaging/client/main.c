@@ -1,4 +1,5 @@
 /* Uses markers, the machine's description and the shipped groups, and checks what they give. */
+#include <burette.h>
 #include <likwid.h>
 
 #include <stdio.h>
@@ -19,6 +20,12 @@ int main(void)
     if (groups < 1)
         return complain("no groups");
     perfmon_returnGroups(groups, names, summaries, descriptions);
+
+    /* A fully static program cannot load a GPU's library, and must hear why. */
+    BuretteBackendStatus gpu;
+    if (burette_backend_status("nvml", &gpu) != 0 ||
+        (gpu.state == BURETTE_INACTIVE && !*gpu.reason))
+        return complain("no word on the GPU");
 
     LIKWID_MARKER_INIT;
     for (int i = 0; i < 3; i++) {
