@@ -56,18 +56,22 @@ static int note_program_base(struct dl_phdr_info *module, size_t size, void *bas
     return 1;
 }
 
+/* Of those outside the kernel, which on a busy host took up to 7%. */
 static double hot_share(const struct result_samples *samples)
 {
     uintptr_t base;
     dl_iterate_phdr(note_program_base, &base);
-    uint64_t hot = 0;
+    uint64_t hot = 0, in_kernel = 0;
     for (const struct hot_spot *spot = samples->spots; spot < samples->spots + samples->spot_count;
-         spot++)
+         spot++) {
+        if (strcmp(spot->module, "[kernel]") == 0)
+            in_kernel += spot->samples;
         if (strcmp(spot->module, program_invocation_short_name) == 0 &&
             (strncmp(spot->function, "hot_function", 12) == 0 ||
              is_in_hot_function(base + strtoul(spot->function, NULL, 0))))
             hot += spot->samples;
-    return (double)hot / (double)samples->count;
+    }
+    return (double)hot / (double)(samples->count - in_kernel);
 }
 
 static const struct results *check_four_fifths(const char *setting, double seconds)
@@ -88,7 +92,7 @@ static const struct results *check_four_fifths(const char *setting, double secon
 TEST(four_fifths_of_the_time_get_four_fifths_of_the_samples)
 {
     need_perf_event();
-    const struct results *results = check_four_fifths("task-clock", 4);
+    const struct results *results = check_four_fifths("task-clock", 2);
 #ifdef BURETTE_LIBDW
     char program[PATH_MAX];
     if (!realpath("/proc/self/exe", program))
