@@ -81,7 +81,9 @@ static ALWAYS_INLINE bool unpads_to(const char *text, size_t length, size_t expe
 static NOINLINE void start_padded(const char *tag, size_t length, struct recorder *recorder)
 {
     length = unpadded_length(tag, length);
-    if (recorder)
+    if (recorder && recorder_start_quick(recorder, tag, length))
+        marker_thread_leave(marker_self);
+    else if (recorder)
         marker_finish_start(tag, length, recorder, marker_self);
     else
         marker_call(recorder_start, tag, length);
@@ -125,9 +127,11 @@ void likwid_markerstartregion_(const char *tag, size_t length)
 {
     struct marker_thread *self = marker_self;
     struct recorder *recorder = marker_thread_enter(self);
-    const size_t expected = recorder ? (*recorder_shortcut(recorder, tag))->tag->length : 0;
-    if (LIKELY(recorder && unpads_to(tag, length, expected) &&
-               recorder_start_quick(recorder, tag, expected)))
+    struct region *guess =
+        recorder && recorder->form == FORM_QUICK ? *recorder_shortcut(recorder, tag) : NULL;
+    if (LIKELY(guess && unpads_to(tag, length, guess->tag->length) &&
+               start_opens(recorder, guess, tag, guess->tag->length) &&
+               recorder_enter_quick(recorder, guess)))
         marker_thread_leave(self);
     else
         start_padded(tag, length, recorder);

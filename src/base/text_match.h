@@ -6,8 +6,17 @@
 #include "base/compiler.h"
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 #include <string.h>
+
+static ALWAYS_INLINE uint64_t word_difference(const char *a, const char *b, size_t at)
+{
+    uint64_t of_a, of_b;
+    memcpy(&of_a, a + (ptrdiff_t)at, 8);
+    memcpy(&of_b, b + (ptrdiff_t)at, 8);
+    return of_a ^ of_b;
+}
 
 /* Whether `text` is the `length` bytes at `known`, and a NUL. Seven bytes before `known` and after
  * its NUL must be readable.
@@ -21,18 +30,14 @@ static ALWAYS_INLINE bool text_matches(const char *text, const char *known, size
     return strcmp(text, known) == 0;
 #else
     const size_t before = (uintptr_t)text % 8;
-    size_t last = before + length; /* the NUL, from the start of the present word */
-    uint64_t mask = UINT64_MAX << 8 * before;
-    for (text -= before, known -= before;; text += 8, known += 8, last -= 8, mask = UINT64_MAX) {
-        uint64_t given, expected;
-        memcpy(&given, text, 8);
-        memcpy(&expected, known, 8);
-        const uint64_t difference = (given ^ expected) & mask;
-        if (last < 8)
-            return difference << 8 * (7 - last) == 0;
+    size_t at = -before; /* of the present word */
+    uint64_t difference = word_difference(text, known, at) >> 8 * before << 8 * before;
+    while (length - at >= 8) {
         if (difference)
             return false;
+        difference = word_difference(text, known, at += 8);
     }
+    return difference << 8 * (7 - (length - at)) == 0;
 #endif
 }
 
