@@ -1,4 +1,4 @@
-/* The NVML backend on a real GPU, beside nvidia-smi. Nothing else may be using that GPU. */
+/* The NVML backend on a real GPU, beside nvidia-smi. */
 #include "support/host_state.h"
 #include "support/workload.h"
 
@@ -133,6 +133,8 @@ static void compare_idle_with_busy(void)
 TEST(an_idle_and_a_busy_gpu_read_as_nvidia_smi_shows_them)
 {
     need_gpu();
+    if (nvidia_smi("memory.used") > 64)
+        skip_because("another program is using the GPU");
     in_child(compare_idle_with_busy);
 }
 
