@@ -28,7 +28,7 @@ double *floor_measure(const struct recorder *own, empty_call *call)
     const size_t count = 1 + (size_t)own->meter.set->count;
     struct recorder *trial = recorder_borrow(own);
     double *floors = trial && recorder_register(trial, empty_tag, TAG_TERMINATED) == 0
-                         ? malloc(count * sizeof *floors)
+                         ? calloc(count, sizeof *floors)
                          : NULL;
     for (size_t i = 0; floors && i < count; i++)
         floors[i] = NAN;
