@@ -64,7 +64,7 @@ TEST(registering_first_changes_no_count)
     run_on(0);
     likwid_markerRegisterRegion("registered");
     const char *const tags[] = {"registered", "plain"};
-    for (int i = 0; i < 2; i++) {
+    for (uint64_t i = 0; i < 2; i++) {
         set_msr(0, AMD_SELECT(0) + 1, 1000U * (i + 1));
         likwid_markerStartRegion(tags[i]);
         set_msr(0, AMD_SELECT(0) + 1, 1000U * (i + 1) + 64);
