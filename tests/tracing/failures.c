@@ -22,13 +22,14 @@ static long number_after(const char *text, const char *lead)
 }
 
 /* Returns how many calls the timeline dropped. */
-static long watch_everything(void)
+static long watch(bool with_threads)
 {
     setenv("BURETTE_TRACE", "/dev/null", 1);
-    setenv("BURETTE_SAMPLE", "page-faults@1", 1);
+    setenv("BURETTE_SAMPLE", with_threads ? "page-faults@1" : "0", 1);
     setenv("LIKWID_EVENTS", "page-faults", 1);
     likwid_markerInit();
-    const int id = burette_overflow_start("page-faults", 10, ignore_overflow, NULL);
+    const int id =
+        with_threads ? burette_overflow_start("page-faults", 10, ignore_overflow, NULL) : -1;
     long calls = 0;
     for (int i = 0; i < STEPS; i++) {
         likwid_markerStartRegion("step");
@@ -51,16 +52,27 @@ static long watch_everything(void)
     return number_after(said, " kept, ");
 }
 
-static void watch_and_note_drops(void)
+static void watch_everything(void)
 {
-    if (watch_everything() > 0)
-        scratch_file("dropped", "");
+    watch(true);
 }
 
 TEST(nothing_crashes_leaks_or_goes_missing_unsaid)
 {
     need_perf_event();
-    fail_each_call_of(watch_and_note_drops);
+    fail_each_call_of(watch_everything);
+}
+
+static void trace_and_note_drops(void)
+{
+    if (watch(false) > 0)
+        scratch_file("dropped", "");
+}
+
+/* Other threads' calls would shift the turns, and the one that grows the buffer might miss its. */
+TEST(a_timeline_that_cannot_grow_counts_what_it_drops)
+{
+    fail_each_call_of(trace_and_note_drops);
     assert_int_equal(access(scratch_path("dropped"), F_OK), 0);
 }
 
@@ -68,6 +80,7 @@ int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(nothing_crashes_leaks_or_goes_missing_unsaid),
+        cmocka_unit_test(a_timeline_that_cannot_grow_counts_what_it_drops),
     };
     return RUN_TESTS(tests, argc, argv);
 }
