@@ -351,7 +351,7 @@ static void ask_after_init(void)
     assert_true(get_affinityDomains()->numberOfAffinityDomains > 0 && get_cpuInfo()->name);
 
     const int failed = perfmon_addEventSet("no-such-event");
-    assert_true(failed < -1 && perfmon_getNumberOfEvents(failed) > 0);
+    assert_true(failed < -1 && perfmon_getNumberOfEvents(failed) == perfmon_getNumberOfEvents(-1));
 }
 
 TEST(init_readies_the_timer_and_the_topology_and_an_error_used_as_an_id_warns)
