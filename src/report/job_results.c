@@ -136,7 +136,6 @@ static void fill_job_region(struct job *job, const struct job_group *group,
     struct spread *spreads = job_alloc(job, (size_t)group->figure_count, sizeof *spreads);
     region->events =
         job_alloc(job, (size_t)event_count + (size_t)metric_count, sizeof *region->events);
-    region->rows = job_alloc(job, 0, sizeof *region->rows); /* none, but a place to count from */
     if (!spreads || !region->events)
         return;
     for (int f = 0; f < group->figure_count; f++) {
