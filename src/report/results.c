@@ -359,5 +359,5 @@ double region_floor_share(const struct result_group *group, const struct result_
                                 ? (row ? row->events : region->events)[index].number / calls
                             : row ? row->seconds / calls
                                   : mean_call_seconds(region);
-    return isnan(per_call) || per_call > 20 * least ? 0 : least / fmax(per_call, least);
+    return per_call > 0 && per_call <= 20 * least ? least / fmax(per_call, least) : 0;
 }

@@ -284,6 +284,25 @@ CHILD_TEST(a_slow_counter_is_read_only_a_few_times_for_the_floor)
     assert_between(reads, 3, 12);
 }
 
+static void count_a_step(void)
+{
+    own[STEPS]++;
+}
+
+CHILD_TEST(a_count_of_zero_is_not_near_the_floor)
+{
+    add("app");
+    unsetenv("BURETTE_OUTPUT");
+    on_read = count_a_step;
+    begin_markers("app.steps");
+    measure("stepping", 0);
+    on_read = NULL;
+    measure("still", 0);
+    const char *report = end_markers();
+    assert_contains(report, "  1\n    near the floor: about 100%");
+    assert_contains(report, "  0\n\nThe floor");
+}
+
 CHILD_TEST(groups_take_turns_and_backends_mix)
 {
     add("app");
@@ -550,6 +569,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(racing_threads_never_see_a_shared_counter_go_back),
         cmocka_unit_test(racing_threads_each_get_their_own_level),
         cmocka_unit_test(a_slow_counter_is_read_only_a_few_times_for_the_floor),
+        cmocka_unit_test(a_count_of_zero_is_not_near_the_floor),
         cmocka_unit_test(groups_take_turns_and_backends_mix),
         cmocka_unit_test(a_failed_read_is_nan_from_then_on_and_spares_the_rest),
         cmocka_unit_test(a_reading_that_cannot_be_right_is_nan_with_a_reason),

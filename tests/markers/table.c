@@ -80,9 +80,12 @@ TEST(imbalance_shows_and_256_threads_fit_80_columns)
     assert_faults(faults[3], 2580);
 }
 
+/* A sanitizer's records grow with each call, so that markers take faults there. */
+#define EVENT_WITHOUT_FLOOR (SANITIZED ? "context-switches" : "page-faults")
+
 TEST(the_floor_is_reported_and_a_region_near_it_is_flagged)
 {
-    begin_markers("page-faults");
+    begin_markers(EVENT_WITHOUT_FLOOR);
     likwid_markerStartRegion("long");
     spin_cpu_seconds(0.002);
     likwid_markerStopRegion("long");
@@ -94,7 +97,7 @@ TEST(the_floor_is_reported_and_a_region_near_it_is_flagged)
     assert_int_equal(count_occurrences(report, "empty"), 1);
 
     /* A loaded machine can stretch any one of them, but not all. */
-    begin_markers("page-faults");
+    begin_markers(EVENT_WITHOUT_FLOOR);
     for (char tag[] = "a"; tag[0] <= 'z'; tag[0]++) {
         for (int call = 0; call < 100; call++) {
             likwid_markerStartRegion(tag);
@@ -119,7 +122,7 @@ static void *work_or_idle(void *seconds)
 
 TEST(an_idle_thread_does_not_put_a_busy_region_near_the_floor)
 {
-    begin_markers("page-faults");
+    begin_markers(EVENT_WITHOUT_FLOOR);
     on_threads(2, work_or_idle, (double[]){0, 0.002}, sizeof(double));
     assert_null(strstr(end_markers(), "near the floor"));
 }

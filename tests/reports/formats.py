@@ -65,7 +65,9 @@ class Formats(ReportTest):
         group, floors = report["groups"][0], table[table.kind == "floor"].set_index("name").value
         self.assertTrue(0 < group["floor_seconds"] < 1e-3)
         self.assertAlmostEqual(floors["seconds"], group["floor_seconds"], 15)
-        self.assertEqual([event["floor"] for event in group["events"]], [0, 0, None])
+        faults = [floors["page-faults:A"], floors["page-faults:B"]]
+        self.assertLess(max(faults), 10)  # 0, but for a sanitizer's own
+        self.assertEqual([event["floor"] for event in group["events"]], [*faults, None])
         self.assertEqual(set(floors.index), {"seconds", "page-faults:A", "page-faults:B"})
 
         for region in report["regions"]:
