@@ -603,7 +603,7 @@ PowerInfo_t get_powerInfo(void);
 void power_finalize(void);
 /** Sets `domain` and `before`. -EIO without energy counters; -EFAULT without this domain. */
 int power_start(PowerData_t data, int cpu, PowerType type);
-/** Sets `domain` and `after`, with the same errors. */
+/** Sets `domain` and `after`, with the same errors. -EIO too if the counter stands still. */
 int power_stop(PowerData_t data, int cpu, PowerType type);
 /** Returns the joules between start and stop. It prints nothing. */
 double power_printEnergy(const PowerData *data);

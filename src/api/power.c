@@ -186,7 +186,8 @@ static int check_power_pointer(const void *pointer, struct reason *why)
     return pointer ? 0 : fail(why, -EINVAL, "the pointer for the result is NULL");
 }
 
-static int read_raw_energy(const char *function, int cpu, int type, uint64_t *raw)
+/* Fails if the counter stands still at `earlier`, which may be NO_RAW_READING. */
+static int read_raw_energy(const char *function, int cpu, int type, uint64_t earlier, uint64_t *raw)
 {
     struct reason why;
     struct probe_reading reading;
@@ -198,7 +199,10 @@ static int read_raw_energy(const char *function, int cpu, int type, uint64_t *ra
         return power_fail(function, &power_state.absences[type], -EFAULT);
     if (probe_read(quantity_of_type(type), cpu, &reading, &why))
         return power_fail(function, &why, why.code == -EINVAL ? -EINVAL : -EIO);
-    *raw = (uint64_t)llround(reading.value / power_info.domains[type].energyUnit);
+    const uint64_t steps = (uint64_t)llround(reading.value / power_info.domains[type].energyUnit);
+    if (reading.stillness && steps == earlier)
+        return power_fail(function, reading.stillness, -EIO);
+    *raw = steps;
     return 0;
 }
 
@@ -209,7 +213,7 @@ int power_start(PowerData_t data, int cpu, PowerType type)
     if (check_power_pointer(data, &why))
         return api_fail(__func__, &why);
     *data = (PowerData){(int)type, NO_RAW_READING, NO_RAW_READING};
-    return read_raw_energy(__func__, cpu, (int)type, &data->before);
+    return read_raw_energy(__func__, cpu, (int)type, NO_RAW_READING, &data->before);
 }
 
 int power_stop(PowerData_t data, int cpu, PowerType type)
@@ -220,7 +224,7 @@ int power_stop(PowerData_t data, int cpu, PowerType type)
         return api_fail(__func__, &why);
     data->domain = (int)type;
     data->after = NO_RAW_READING;
-    return read_raw_energy(__func__, cpu, (int)type, &data->after);
+    return read_raw_energy(__func__, cpu, (int)type, data->before, &data->after);
 }
 
 double power_getEnergyUnit(int domain)
@@ -255,7 +259,7 @@ int(power_read)(int cpu, uint64_t reg, uint64_t *data)
     for (int type = 0; type < ENERGY_DOMAINS && reg != 0; type++) {
         const struct energy_registers *known = &energy_registers[quantity_of_type(type)];
         if (reg == known->intel || reg == known->amd)
-            return read_raw_energy(__func__, cpu, type, data);
+            return read_raw_energy(__func__, cpu, type, NO_RAW_READING, data);
     }
     fail(&why, -EFAULT, "register %#llx is no energy counter", (unsigned long long)reg);
     reason_suggest(&why, "use 0x611 for the package, 0x639 for its cores or 0x619 for its memory");

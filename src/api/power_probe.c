@@ -8,12 +8,18 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-/* A CPU that has been asked for. Those of one socket use the meter of the first. */
+struct probe_source {
+    struct meter meter;
+    struct tally last_move; /* the first reading that had the present value */
+    uint64_t last_move_ns;  /* 0 before any */
+};
+
+/* A CPU that has been asked for. Those of one socket use the source of the first. */
 struct probe_site {
     struct probe_site *next;
     int cpu;
     struct target target;
-    struct meter *meter, own_meter;
+    struct probe_source *source, own_source;
 };
 
 static struct probe {
@@ -26,8 +32,8 @@ static void close_probe(struct probe *probe, bool forked)
     while (probe->sites) {
         struct probe_site *site = probe->sites;
         probe->sites = site->next;
-        meter_close(&site->own_meter, forked);
-        meter_free(&site->own_meter);
+        meter_close(&site->own_source.meter, forked);
+        meter_free(&site->own_source.meter);
         free(site);
     }
     event_set_release(probe->set);
@@ -97,16 +103,32 @@ static struct probe_site *add_probe_site(enum sensed quantity, int cpu, struct r
     }
     const enum event_scope scope = event_scope(&probe->set->events[0]);
     *site = (struct probe_site){probe->sites, cpu, target_of_cpu(scope, &place),
-                                .meter = &site->own_meter};
+                                .source = &site->own_source};
     for (const struct probe_site *other = probe->sites; other; other = other->next)
         if (other->target.id == site->target.id)
-            site->meter = other->meter;
-    if (!site->meter->channels && meter_open(site->meter, probe->set, site->target, scope) != 0) {
+            site->source = other->source;
+    struct meter *meter = &site->source->meter;
+    if (!meter->channels && meter_open(meter, probe->set, site->target, scope) != 0) {
         free(site);
         fail_no_memory(why);
         return NULL;
     }
     return probe->sites = site;
+}
+
+/* Returns the stillness. `tally` was read no earlier than `asked_ns`. */
+static const struct reason *note_movement(struct probe_source *source, const struct tally *tally,
+                                          uint64_t asked_ns)
+{
+    if (!source->last_move_ns || tally->count != source->last_move.count) {
+        source->last_move = *tally;
+        source->last_move_ns = clock_ns(CLOCK_MONOTONIC);
+        return NULL;
+    }
+    const struct tally since =
+        tally_between(&source->meter.set->events[0], &source->last_move, tally,
+                      1e-9 * (double)(asked_ns - source->last_move_ns));
+    return tally_value(&since).why;
 }
 
 int probe_read(enum sensed quantity, int cpu, struct probe_reading *reading, struct reason *why)
@@ -116,13 +138,16 @@ int probe_read(enum sensed quantity, int cpu, struct probe_reading *reading, str
         site = site->next;
     if (!site && !(site = add_probe_site(quantity, cpu, why)))
         return why->code;
-    meter_poll(site->meter);
-    const struct tally tally = meter_reading(site->meter, 0);
+    struct meter *meter = &site->source->meter;
+    const uint64_t asked_ns = clock_ns(CLOCK_MONOTONIC);
+    meter_poll(meter);
+    const struct tally tally = meter_reading(meter, 0);
     const struct value value = tally_value(&tally);
     if (value.why) {
         *why = *value.why;
         return why->code;
     }
-    *reading = (struct probe_reading){value.number, site->meter->channels[0].scale};
+    *reading = (struct probe_reading){value.number, meter->channels[0].scale,
+                                      note_movement(site->source, &tally, asked_ns)};
     return 0;
 }

@@ -6,8 +6,9 @@
 #include "backends/energy.h"
 
 struct probe_reading {
-    double value; /* joules since some time in the past, or degrees */
-    double step;  /* the source's resolution */
+    double value;                   /* joules since some time in the past, or degrees */
+    double step;                    /* the source's resolution */
+    const struct reason *stillness; /* set if a counter has had this value for too long */
 };
 
 /* Reads the quantity where that CPU is, and keeps its source open. -EINVAL for a bad CPU; -ENODEV

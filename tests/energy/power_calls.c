@@ -94,6 +94,25 @@ TEST(start_and_stop_give_joules)
     assert_int_equal(info->hasRAPL, 0);
 }
 
+TEST(a_counter_that_stands_still_gives_nan_until_it_moves)
+{
+    PowerData still, moved;
+    zones_with_limits(ICE_LAKE);
+    assert_int_equal(power_start(&still, 0, PKG) | power_start(&moved, 0, PKG), 0);
+    usleep(110000);
+    assert_int_equal(power_stop(&still, 5, PKG), -EIO);
+    assert_nan(power_printEnergy(&still));
+    assert_contains(burette_last_error(), "stood still");
+
+    /* What it grew by before it stood still was measured. */
+    set_zone("0", 4);
+    assert_int_equal(power_start(&still, 0, PKG), 0);
+    usleep(110000);
+    assert_int_equal(power_stop(&moved, 0, PKG), 0);
+    assert_joules(power_printEnergy(&moved), 3);
+    power_finalize();
+}
+
 TEST(a_read_writes_the_width_that_it_is_given)
 {
     zones_with_limits(ICE_LAKE);
@@ -266,6 +285,7 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_job_with_three_cpus_of_the_first_socket_reads_that_socket),
         cmocka_unit_test(start_and_stop_give_joules),
+        cmocka_unit_test(a_counter_that_stands_still_gives_nan_until_it_moves),
         cmocka_unit_test(a_read_writes_the_width_that_it_is_given),
         cmocka_unit_test(zen_numbers_the_cores_first),
         cmocka_unit_test(absent_hardware_has_a_remedy),
