@@ -90,20 +90,35 @@ static void *spin(void *argument)
     return NULL;
 }
 
+/* What a hypervisor has taken from all CPUs, which is the eighth number of /proc/stat. */
+static double stolen_seconds(void)
+{
+    char line[256], *at = line + strlen("cpu");
+    FILE *file = fopen("/proc/stat", "r");
+    require(file && fgets(line, sizeof line, file) && fclose(file) == 0);
+    double ticks = 0;
+    for (int i = 0; i < 8; i++)
+        ticks = strtod(at, &at);
+    return ticks / (double)sysconf(_SC_CLK_TCK);
+}
+
 static void check_cpu_time(void)
 {
     struct worker workers[THREADS] = {0};
     for (int i = 0; i < THREADS; i++)
         workers[i].cpu = given_cpu(0);
     begin_markers(EVENTS);
-    /* The kernel's own task-clock includes the time that a hypervisor steals. */
+    /* The thread's clock leaves stolen time out. The kernel's task-clock has all of it, and
+     * /proc/stat shows it only in steps of a tenth of this work. */
     const char *path = burette_marker_event_info(NULL, CPU_TIME, BURETTE_EVENT_PATH);
-    const double tolerance = path && strcmp(path, "read()") == 0 ? 0.25 : 0.05;
+    const double tolerance = path && strcmp(path, "read()") == 0 ? 0.15 : 0.05;
+    const double stolen_before = stolen_seconds();
     on_threads(THREADS, spin, workers, sizeof *workers);
+    const double stolen = stolen_seconds() - stolen_before;
     double wall = 0;
     for (int i = 0; i < THREADS; i++) {
-        assert_near(workers[i].total.events[CPU_TIME] * 1e-9 / workers[i].cpu_seconds, 1,
-                    tolerance);
+        assert_near(workers[i].total.events[CPU_TIME] * 1e-9, workers[i].cpu_seconds,
+                    tolerance * workers[i].cpu_seconds + stolen);
         wall += workers[i].total.seconds;
     }
     assert_true(wall > 1.5 * THREADS * 0.1);
