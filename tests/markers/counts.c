@@ -90,12 +90,17 @@ static void *spin(void *argument)
     return NULL;
 }
 
-/* What a hypervisor has taken from all CPUs, which is the eighth number of /proc/stat. */
-static double stolen_seconds(void)
+/* What a hypervisor has taken from a CPU: the eighth number on its line of /proc/stat. */
+static double stolen_seconds(int cpu)
 {
-    char line[256], *at = line + strlen("cpu");
+    char label[16], line[256];
+    const int length = snprintf(label, sizeof label, "cpu%d ", cpu);
     FILE *file = fopen("/proc/stat", "r");
-    require(file && fgets(line, sizeof line, file) && fclose(file) == 0);
+    do
+        require(file && fgets(line, sizeof line, file));
+    while (strncmp(line, label, (size_t)length) != 0);
+    fclose(file);
+    char *at = line + length;
     double ticks = 0;
     for (int i = 0; i < 8; i++)
         ticks = strtod(at, &at);
@@ -108,17 +113,20 @@ static void check_cpu_time(void)
     for (int i = 0; i < THREADS; i++)
         workers[i].cpu = given_cpu(0);
     begin_markers(EVENTS);
-    /* The thread's clock leaves stolen time out. The kernel's task-clock has all of it, and
-     * /proc/stat shows it only in steps of a tenth of this work. */
     const char *path = burette_marker_event_info(NULL, CPU_TIME, BURETTE_EVENT_PATH);
-    const double tolerance = path && strcmp(path, "read()") == 0 ? 0.15 : 0.05;
-    const double stolen_before = stolen_seconds();
+    const double stolen_before = stolen_seconds(given_cpu(0));
     on_threads(THREADS, spin, workers, sizeof *workers);
-    const double stolen = stolen_seconds() - stolen_before;
+    const double stolen = stolen_seconds(given_cpu(0)) - stolen_before;
+
+    /* The thread's clock leaves stolen time out. The kernel's task-clock has all of it, of which
+     * /proc/stat may hide a step; the mapped path misplaces what fell within an anchor's life. */
+    const bool is_read = path && strcmp(path, "read()") == 0;
+    const double below = is_read ? 0 : fmin(stolen, 0.01), above = is_read ? stolen + 0.01 : below;
     double wall = 0;
     for (int i = 0; i < THREADS; i++) {
-        assert_near(workers[i].total.events[CPU_TIME] * 1e-9, workers[i].cpu_seconds,
-                    tolerance * workers[i].cpu_seconds + stolen);
+        assert_between(workers[i].total.events[CPU_TIME] * 1e-9,
+                       0.95 * workers[i].cpu_seconds - below,
+                       1.05 * workers[i].cpu_seconds + above);
         wall += workers[i].total.seconds;
     }
     assert_true(wall > 1.5 * THREADS * 0.1);

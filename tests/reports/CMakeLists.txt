@@ -14,3 +14,6 @@ target_link_libraries(test_reports_writer PRIVATE test_support burette::burette)
 add_test(NAME reports.formats COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/with-python
          ${CMAKE_CURRENT_SOURCE_DIR}/formats.py $<TARGET_FILE:test_reports_writer>)
 set_tests_properties(reports.formats PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 300)
+if(CMAKE_C_FLAGS MATCHES -fsanitize) # where markers take page faults
+    set_tests_properties(reports.formats PROPERTIES ENVIRONMENT SANITIZED=1)
+endif()

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import os
 import re
 import shutil
 import socket
@@ -66,7 +67,7 @@ class Formats(ReportTest):
         self.assertTrue(0 < group["floor_seconds"] < 1e-3)
         self.assertAlmostEqual(floors["seconds"], group["floor_seconds"], 15)
         faults = [floors["page-faults:A"], floors["page-faults:B"]]
-        self.assertLess(max(faults), 10)  # 0, but for a sanitizer's own
+        self.assertLessEqual(max(faults), 10 if "SANITIZED" in os.environ else 0)
         self.assertEqual([event["floor"] for event in group["events"]], [*faults, None])
         self.assertEqual(set(floors.index), {"seconds", "page-faults:A", "page-faults:B"})
 
