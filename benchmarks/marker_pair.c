@@ -1,4 +1,5 @@
 /* What a start/stop pair costs, beside two bare clock reads and PAPI's high-level API. */
+#define LIKWID_PERFMON
 #include "timing.h"
 
 #include <burette.h>
@@ -20,8 +21,8 @@ static void clock_pair(void)
 
 static void marker_pair(const char *tag)
 {
-    likwid_markerStartRegion(tag);
-    likwid_markerStopRegion(tag);
+    LIKWID_MARKER_START(tag);
+    LIKWID_MARKER_STOP(tag);
 }
 
 static void papi_pair(void)

@@ -70,7 +70,7 @@ NOINLINE int marker_call_while_on(marker_action *action, const char *text, size_
     struct recorder *recorder;
     const int err = marker_enter(&recorder);
     if (err)
-        return markers_are_off ? 0 : err;
+        return markers_are_off() ? 0 : err;
     const int result = action(recorder, text, length);
     thread_leave(marker_self);
     return result;

@@ -43,7 +43,7 @@ NOINLINE int marker_finish_unusual(struct region *region, struct recorder *recor
 /* Reading `self` anew is cheaper than saving a register for it, where they run short. */
 static ALWAYS_INLINE int finish_in_form(struct marker_thread *self, enum recorder_form form)
 {
-    thread_leave(__builtin_constant_p(form) && form == FORM_QUICK ? self : marker_self);
+    thread_leave(__builtin_constant_p(form) && !(form & FORM_MAPPED) ? self : marker_self);
     return 0;
 }
 
@@ -172,7 +172,6 @@ static ALWAYS_INLINE int stop_in_form(const char *text, struct recorder *recorde
 MARKER_IN_FORM(start_in_team, start_in_form, FORM_IN_TEAM)
 MARKER_IN_FORM(start_mapped, start_in_form, FORM_MAPPED)
 MARKER_IN_FORM(start_mapped_in_team, start_in_form, FORM_MAPPED_IN_TEAM)
-MARKER_IN_FORM(stop_in_team, stop_in_form, FORM_IN_TEAM)
 MARKER_IN_FORM(stop_mapped, stop_in_form, FORM_MAPPED)
 MARKER_IN_FORM(stop_mapped_in_team, stop_in_form, FORM_MAPPED_IN_TEAM)
 
@@ -209,9 +208,9 @@ int likwid_markerStopRegion(const char *tag)
     if (UNLIKELY(!recorder))
         return marker_call(recorder_stop, tag, TAG_TERMINATED);
     const enum recorder_form form = recorder->form;
-    return LIKELY(form == FORM_QUICK)     ? stop_in_form(tag, recorder, self, FORM_QUICK)
-           : LIKELY(form == FORM_IN_TEAM) ? stop_in_team(tag, recorder, self)
-           : form == FORM_MAPPED          ? stop_mapped(tag, recorder, self)
-           : form == FORM_MAPPED_IN_TEAM  ? stop_mapped_in_team(tag, recorder, self)
-                                          : stop_in_other_form(tag, recorder, self);
+    /* To write a slot that no one reads costs FORM_QUICK less than a branch would cost a team. */
+    return LIKELY(form <= FORM_IN_TEAM)  ? stop_in_form(tag, recorder, self, FORM_IN_TEAM)
+           : form == FORM_MAPPED         ? stop_mapped(tag, recorder, self)
+           : form == FORM_MAPPED_IN_TEAM ? stop_mapped_in_team(tag, recorder, self)
+                                         : stop_in_other_form(tag, recorder, self);
 }

@@ -382,6 +382,7 @@ static enum recorder_form form_for(struct meter *meter)
 static void lay_out(struct recorder *recorder, struct shared_meters *shared, struct tracer *tracer)
 {
     const struct raw_counts *raw = &recorder->meter.raw;
+    recorder->slot = &recorder->idle_slot;
     recorder->shared = shared;
     recorder->tracer = tracer;
     recorder->omp_thread = recorder->cpu = -1;

@@ -127,12 +127,11 @@ recorder_leave_fast(struct recorder *recorder, struct region *region, enum recor
     const uint64_t ticks = now - frame->started;
     if (form & FORM_MAPPED && !steady_add_call(steady, frame->words, ticks, region->sums))
         return STOP_DECLINED;
-    const enum stop_outcome outcome = region_close(region, now, ticks);
     frame->is_unsettled = false;
     recorder->current = region->parent;
     if (form & FORM_IN_TEAM)
         atomic_store_explicit(recorder->slot, frame->slot_before, memory_order_release);
-    return outcome;
+    return region_close(region, now, ticks);
 }
 
 #endif

@@ -97,6 +97,7 @@ struct recorder {
     int level;                    /* as it was when `current` was last chosen */
     const struct region *context; /* and what the watched slot held then */
     region_slot *slot;            /* for that level */
+    region_slot idle_slot;        /* takes its place without a seat */
     int omp_thread, cpu;          /* as last seen, or -1 */
 
     struct meter meter;
@@ -122,7 +123,7 @@ struct recorder {
     struct region *shortcuts[1 << SHORTCUT_BITS];
 };
 
-static ALWAYS_INLINE uint32_t shortcut_index(uintptr_t key)
+static ALWAYS_INLINE size_t shortcut_index(uintptr_t key)
 {
     return (uint32_t)key * 0x9e3779b1U >> (32 - SHORTCUT_BITS);
 }

@@ -107,7 +107,7 @@ int job_report(const struct job_request *request, const struct settings *setting
 
     /* All ranks measure the roofs at once, since they shared the machine in the run too. */
     const struct output_plan plan =
-        reports_plan(markers_are_off && !job.groups ? "none" : NULL, settings);
+        reports_plan(markers_are_off() && !job.groups ? "none" : NULL, settings);
     struct roofs roofs;
     const bool has_roofs = job_broadcast(ranks->rank == 0 && !job.err && job.groups &&
                                              reports_want_roofs(&plan, settings),

@@ -245,7 +245,7 @@ static int write_own_report(const struct results *results, const struct output_p
 int reports_write_now(const char *list, const struct settings *settings)
 {
     NO_REENTRY;
-    if (markers_are_off)
+    if (markers_are_off())
         return 0;
     struct reason why;
     fail_no_memory(&why);
