@@ -1,15 +1,22 @@
 /* How often a comparison with five baseline runs is right: for kernels as they were, and with a
- * quarter more work. Each trial has a baseline of its own, and each run a process of its own.
- * usage: verdicts [TRIALS [CALLS]]    A call takes about a millisecond. */
+ * quarter more work or less. Each trial has a baseline of its own, and each run a process of its
+ * own. usage: verdicts [TRIALS [CALLS]]    A call takes about a millisecond. */
 #include "timing.h"
 
 #include <burette.h>
 #include <likwid.h>
 #include <string.h>
 
-enum { BASELINE_RUNS = 5, USUAL_WORK = 4, MORE_WORK = 5 };
+enum { BASELINE_RUNS = 5, USUAL_WORK = 4 };
 
-static int calls = 50;
+static const struct {
+    const char *name;
+    int work;
+} changes[] = {
+    {"unchanged", USUAL_WORK}, {"25% more", USUAL_WORK + 1}, {"25% less", USUAL_WORK - 1}};
+enum { CHANGES = sizeof changes / sizeof *changes };
+
+static int calls = 500;
 
 /* Bound by the latency of one operation, which other work on the core hardly changes. */
 static void chain(void)
@@ -101,14 +108,14 @@ int main(int argc, char **argv)
     char folder[] = "/tmp/burette-benchmark-XXXXXX", paths[BASELINE_RUNS][16] = {""};
     if (trials < 1 || calls < 1 || !mkdtemp(folder) || chdir(folder) != 0)
         return EXIT_FAILURE;
-    int counts[2][KERNELS][VERDICTS] = {0};
+    int counts[CHANGES][KERNELS][VERDICTS] = {0};
     for (int trial = 0; trial < trials; trial++) {
         for (int i = 0; i < BASELINE_RUNS; i++) {
             snprintf(paths[i], sizeof paths[i], "base%d.json", i);
             record(paths[i], USUAL_WORK);
         }
-        count_verdicts(counts[0], USUAL_WORK);
-        count_verdicts(counts[1], MORE_WORK);
+        for (int c = 0; c < CHANGES; c++)
+            count_verdicts(counts[c], changes[c].work);
     }
     for (int i = 0; i < BASELINE_RUNS; i++)
         unlink(paths[i]);
@@ -117,11 +124,11 @@ int main(int argc, char **argv)
     printf("Verdicts in %d trials of %d calls\n%-18s", trials, calls, "");
     for (int v = 0; v < VERDICTS; v++)
         printf("%8s", verdicts[v]);
-    for (int has_more = 0; has_more < 2; has_more++)
+    for (int c = 0; c < CHANGES; c++)
         for (int k = 0; k < KERNELS; k++) {
-            printf("\n%-6s %-11s", kernels[k].name, has_more ? "25% more" : "unchanged");
+            printf("\n%-6s %-11s", kernels[k].name, changes[c].name);
             for (int v = 0; v < VERDICTS; v++)
-                printf("%8d", counts[has_more][k][v]);
+                printf("%8d", counts[c][k][v]);
         }
     puts("\ntarget: of 20, at most 1 unchanged is slower or faster, and at least 18 with more are "
          "slower");

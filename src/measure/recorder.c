@@ -1,6 +1,7 @@
 #include "measure/recorder.h"
 
 #include "base/log.h"
+#include "measure/core_probe.h"
 #include "measure/extras.h"
 #include "measure/overhead.h"
 #include "measure/recorder_fast.h"
@@ -17,6 +18,9 @@ enum { TAG_SHOWN_BYTES = 200 };
 
 /* The shared clock then adds about 1% to a call. */
 #define LONG_CALL_SECONDS 10e-6
+
+/* Probes then take 0.03% of one thread's time. */
+enum { LONG_CALLS_BETWEEN_PROBES = 1000 };
 
 static int shown_length(size_t length)
 {
@@ -116,6 +120,15 @@ int recorder_register(struct recorder *recorder, const char *text, size_t length
     return would_only_overlap(recorder, tag) ? 0 : find_or_add_region(recorder, key, tag, &region);
 }
 
+static NOINLINE void probe_core(struct recorder *recorder)
+{
+    if (!core_probes_claim(recorder->probes, LONG_CALLS_BETWEEN_PROBES * recorder->long_call))
+        return;
+    const struct overhead overhead = overhead_begin(recorder);
+    core_probes_take(recorder->probes);
+    overhead_end(recorder, overhead);
+}
+
 /* Counters are read before the clock at a start and after it at a stop, so that the time that
  * reading takes stays out of the region. */
 static void enter_region(struct recorder *recorder, struct region *region)
@@ -124,6 +137,9 @@ static void enter_region(struct recorder *recorder, struct region *region)
     struct frame *frame = region->frame;
     const bool is_long = region_expects_long_call(region);
     const bool may_be_fast = !is_long && !(recorder->form & FORM_GENERAL);
+    /* Its last stop is recent enough in a loop, and saves reading the clock. */
+    if (recorder->probes && UNLIKELY(core_probes_are_due(recorder->probes, region->last_stop)))
+        probe_core(recorder);
     if (recorder->meter.can_be_steady && (may_be_fast || recorder->meter.polled) &&
         !steady_holds(&recorder->meter.steady))
         meter_renew(&recorder->meter);

@@ -104,9 +104,10 @@ struct recorder {
     struct shared_meters *shared;
     struct path_clocks *clocks;
     struct spare_clocks spare_clocks;
-    uint64_t long_call;       /* in ticks */
-    uint64_t unmatched_stops; /* each is a call that was lost */
-    struct tracer *tracer;    /* NULL unless calls are traced or sampled */
+    uint64_t long_call;         /* in ticks */
+    uint64_t unmatched_stops;   /* each is a call that was lost */
+    struct tracer *tracer;      /* NULL unless calls are traced or sampled */
+    struct core_probes *probes; /* NULL in a trial */
     struct region *root, *newest;
     struct region *detached; /* all that are, and some that were */
     size_t frame_size, region_size, shared_record_offset, traced_offset;

@@ -139,6 +139,7 @@ struct recorder *run_enter(struct run *run, struct run_thread *thread)
         return NULL;
     if (thread->seat)
         team_attach(recorder, thread->seat);
+    recorder->probes = run->probes;
     recorder->group = run->active;
     recorder->next = thread->recorders;
     return thread->recorders = recorder;

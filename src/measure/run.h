@@ -42,6 +42,7 @@ struct run {
     int thread_count;
     struct tracer_plan plan;   /* for the recorders made from now on */
     struct tag_filter *filter; /* NULL if every tag is measured */
+    struct core_probes *probes;
     struct seats seats;
 
     /* What is left of the threads that have ended. */

@@ -269,7 +269,7 @@ struct result_thread {
 struct result_scheduling {
     int threads; /* 0 if it is unknown */
     double running_seconds, queued_seconds;
-    double probe_seconds; /* see calibrate/core_probe.h; 0 if it is unknown */
+    double probe_seconds, calm_probe_seconds; /* see measure/core_probe.h; 0 if unknown */
 };
 
 /* What the kernel tells of the process. All zeros if it is unknown. A job's results have only the

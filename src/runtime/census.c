@@ -2,7 +2,6 @@
 
 #include "base/clock.h"
 #include "base/text.h"
-#include "calibrate/core_probe.h"
 #include "calibrate/page_faults.h"
 #include "results/findings/own_time.h"
 
@@ -73,8 +72,9 @@ static bool read_schedstat(pid_t thread, uint64_t ns[2])
 static struct {
     _Atomic pid_t thread;
     _Atomic uint64_t ns[2];
-    _Atomic double probe_seconds;
 } scheduled_at_begin;
+
+struct core_probes census_probes;
 
 void census_begin_scheduling(void)
 {
@@ -82,7 +82,7 @@ void census_begin_scheduling(void)
     scheduled_at_begin.thread = read_schedstat(getpid(), ns) ? getpid() : 0;
     scheduled_at_begin.ns[0] = ns[0];
     scheduled_at_begin.ns[1] = ns[1];
-    scheduled_at_begin.probe_seconds = core_probe_seconds();
+    core_probes_begin(&census_probes);
 }
 
 struct result_scheduling census_scheduling(void)
@@ -102,8 +102,11 @@ struct result_scheduling census_scheduling(void)
         sum.queued_seconds += 1e-9 * (double)ns[1];
     }
     closedir(tasks);
-    if (sum.threads > 0)
-        sum.probe_seconds = sqrt(scheduled_at_begin.probe_seconds * core_probe_seconds());
+    if (sum.threads > 0) {
+        core_probes_take(&census_probes);
+        sum.probe_seconds = core_probes_mean_seconds(&census_probes);
+        sum.calm_probe_seconds = core_probes_calm_seconds(&census_probes);
+    }
     return sum;
 }
 

@@ -2,6 +2,7 @@
 #ifndef BURETTE_RUNTIME_CENSUS_H
 #define BURETTE_RUNTIME_CENSUS_H
 
+#include "measure/core_probe.h"
 #include "results/results.h"
 
 /* Notes the process's CPU time at the start of a run. */
@@ -10,7 +11,10 @@ void census_begin(void);
 /* Of all threads, since then. */
 double census_cpu_seconds(void);
 
-/* Notes how the main thread was scheduled until the start of a run, and how fast the core is. */
+/* Those of the latest run, to which its markers add. */
+extern struct core_probes census_probes;
+
+/* Notes how the main thread was scheduled until the start of a run, and begins the probes. */
 void census_begin_scheduling(void);
 
 /* Since then, for that thread; the others count from their birth. */

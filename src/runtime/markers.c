@@ -6,6 +6,7 @@
 #include "base/thread.h"
 #include "measure/automatic.h"
 #include "measure/tag_filter.h"
+#include "runtime/census.h"
 #include "runtime/errors.h"
 #include "runtime/groups.h"
 #include "runtime/lock.h"
@@ -168,6 +169,7 @@ static int begin_run(struct request *request, struct reason *why)
         run_release(run);
         return why->code;
     }
+    run->probes = &census_probes;
     run->filter = request->filter;
     request->filter = NULL;
     __atomic_store_n(&burette_markers_are_off, 0, __ATOMIC_RELAXED);

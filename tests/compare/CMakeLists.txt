@@ -3,6 +3,7 @@ set(build_id 0123456789abcdef0123)
 target_compile_definitions(test_compare_metadata PRIVATE BUILD_ID="${build_id}")
 target_link_options(test_compare_metadata PRIVATE LINKER:--build-id=0x${build_id})
 burette_test(calls)
+burette_test(probes INTERNAL)
 burette_test(statistics INTERNAL)
 
 if(CMAKE_CROSSCOMPILING OR NOT burette_has_jansson)

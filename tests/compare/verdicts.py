@@ -100,12 +100,39 @@ class MadeUp(RunsTest):
         self.check(baseline, on_core(0.6, made_up(0.65, 0.65)), "unsure", "the core ran at another speed")
         self.check(baseline, on_core(1.25, made_up(1.7, 1.7)), "unsure", "the core ran at another speed")
         self.check(baseline, on_core(1, made_up(1.7, 1.7)), "slower", "seconds")
-        self.check(baseline, on_core(1.8, made_up(2.5, 2.5)), "slower", "seconds")
+        self.check(baseline, on_core(1.8, made_up(3.5, 3.5)), "slower", "seconds")
         self.check(baseline, on_core(1.8, made_up(0.8, 0.8)), "faster", "seconds")
         counted = [on_core(1, made_up(each, each, 1e9)) for each in STEADY]
         self.check(counted, on_core(1.8, made_up(1.7, 1.7, 1e9)), "same", "instructions")
         asleep = [on_core(1, made_up(each, 0.01, queued=0)) for each in STEADY]
         self.check(asleep, on_core(1.8, made_up(1.3, 0.01, queued=0)), "slower", "seconds")
+
+    def test_the_fastest_call_decides_if_the_core_was_ever_calm(self):
+        def shared(part, work=1, fastest=None):
+            """A neighbour, there for that part of the run, makes calls 2.2 times as long and probes 1.6."""
+            seconds, is_always = work * (1 + 1.2 * part), part == 1
+            report = made_up(seconds, seconds, calls=100, fastest=(fastest or work) * (0.022 if is_always else 0.01))
+            report["scheduling"].update(
+                probe_seconds=2e-6 / (1 - part + part / 1.6), calm_probe_seconds=2e-6 * (1.6 if is_always else 1)
+            )
+            return report
+
+        for parts in [0.3, 0.9, 0.5, 0.7, 0.4], [0.3, 0.9, 1, 0.7, 0.4]:
+            baseline = [shared(each) for each in parts]
+            self.check(baseline, shared(0.1, 1.25), "slower", "best_seconds")
+            self.check(baseline, shared(0.9, 1.25), "slower", "best_seconds")
+            self.check(baseline, shared(0.9, 0.8), "faster", "best_seconds")
+            found = self.judge(baseline, shared(0.5, 1.25))
+            self.assertEqual([round(found[name], 6) for name in ("baseline", "value", "ratio")], [1, 1.25, 1.25])
+            for part in 0, 0.95, 1:
+                self.check(baseline, shared(part), "unsure", "")
+        self.check([shared(1) for _ in STEADY], shared(0.5), "unsure", "")
+        # Runs that differ on a calm core do so for a reason of their own, which the next may share.
+        self.check([shared(0, each) for each in (1, 1, 1, 1, 1.3)], shared(0, 1.3), "unsure", "differ too much")
+
+    def test_work_that_is_spread_more_evenly_is_no_loss(self):
+        baseline = [made_up(each, 1, calls=100, fastest=0.0082) for each in NOISY]
+        self.check(baseline, made_up(1.5, 1, calls=100, fastest=0.01), "unsure", "only some of its calls")
 
     def test_a_sleeping_region_is_not_judged_by_its_cpu_time(self):
         self.check([made_up(each, 0.01, queued=0) for each in NOISY], made_up(2, 0.01, queued=0), "unsure", "differ")
@@ -203,7 +230,8 @@ class Real(RunsTest):
         found = {each["name"]: each["comparison"] for each in report["regions"]}
         self.assertEqual([found[name]["verdict"] for name in ("all", "grows", "added")], ["slower", "slower", "new"])
         if "scheduling" in report:  # No core makes 24,000 additions in less time.
-            self.assertGreater(report["scheduling"]["probe_seconds"], 0.3e-6)
+            for name in "probe_seconds", "calm_probe_seconds":
+                self.assertGreater(report["scheduling"][name], 0.3e-6)
         self.assertEqual([found["added"][name] for name in ("baseline", "ratio", "low", "high")], [None] * 4)
         self.assertEqual([each["path"] for each in report["findings"] if each["kind"] == "slower"][0], ["all", "grows"])
         self.assertEqual([each["path"] for each in report["baseline"]["vanished"]], [["all", "gone"]])

@@ -179,6 +179,23 @@ TEST(the_reported_floor_is_what_an_empty_region_counts)
     unsetenv("BURETTE_FAST_PATH");
 }
 
+/* Each of these starts probes the core, with over 24,000 instructions. */
+TEST(a_parent_does_not_count_the_probes)
+{
+    enum { CALLS = 20 };
+    need_pmu();
+    begin_markers("instructions:u");
+    likwid_markerStartRegion("parent");
+    for (int i = 0; i < CALLS; i++) {
+        likwid_markerStartRegion("child");
+        usleep(12000);
+        likwid_markerStopRegion("child");
+    }
+    likwid_markerStopRegion("parent");
+    assert_between(read_region("parent").events[0] / CALLS, 100, 6000);
+    end_markers();
+}
+
 static void *count_own_loop(void *argument)
 {
     double *instructions = argument;
@@ -315,6 +332,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(a_count_goes_on_past_the_width_of_its_register),
         cmocka_unit_test(the_default_events_have_instructions_and_cycles),
         cmocka_unit_test(the_reported_floor_is_what_an_empty_region_counts),
+        cmocka_unit_test(a_parent_does_not_count_the_probes),
         cmocka_unit_test(each_thread_has_its_own_count),
         cmocka_unit_test(more_events_than_counters_are_scaled_and_carry_their_coverage),
         cmocka_unit_test(a_known_loop_per_cpu),

@@ -412,6 +412,8 @@ static void json_scheduling(struct json_stream *json, const struct result_schedu
     json_number(json, "queued_seconds", scheduling->queued_seconds);
     if (scheduling->probe_seconds > 0)
         json_number(json, "probe_seconds", scheduling->probe_seconds);
+    if (scheduling->calm_probe_seconds > 0)
+        json_number(json, "calm_probe_seconds", scheduling->calm_probe_seconds);
     json_close(json, '}');
 }
 

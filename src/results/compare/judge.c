@@ -5,15 +5,12 @@
 /* Runs that follow each other share the machine's clock rate, temperature and neighbours, so they
  * agree better than with a later one. No interval is narrower than this. */
 #define LEAST_TIME_NOISE 0.05
+#define LEAST_BEST_NOISE 0.08
 #define LEAST_INSTRUCTION_NOISE 0.005
 
 /* What an interrupt or a page fault may add to a region, however short. */
 #define STRAY_SECONDS 20e-6
 #define STRAY_INSTRUCTIONS 100
-
-/* The probes see a neighbour on the core only at two instants, and it may slow them less than it
- * slows a region. */
-#define PROBE_WEIGHT 3
 
 /* Between runs, where the baseline has only one. */
 #define ASSUMED_NOISE 0.3
@@ -25,17 +22,6 @@
 #define ALIKE_WITHIN 1.25
 
 enum { GOOD_RUN_COUNT = 5 };
-
-void moments_add(struct moments *moments, double number)
-{
-    if (isnan(number))
-        return;
-    const double distance = number - moments->mean;
-    moments->min = moments->count ? fmin(moments->min, number) : number;
-    moments->max = moments->count ? fmax(moments->max, number) : number;
-    moments->mean += distance / ++moments->count;
-    moments->squares += distance * (number - moments->mean);
-}
 
 void history_add(struct history *history, const struct observation *earlier,
                  const struct observation *now)
@@ -49,23 +35,15 @@ void history_add(struct history *history, const struct observation *earlier,
     moments_add(&history->calls, earlier->calls);
     moments_add(&history->call_error, earlier->call_error);
     moments_add(&history->slack, earlier->slack);
+    moments_add(&history->own_slack, earlier->own_slack);
     moments_add(&history->queueing, earlier->queueing);
     moments_add(&history->crowding, earlier->crowding);
     moments_add(&history->probe, earlier->probe);
+    best_calls_add(&history->best_calls, earlier);
     history->has_other_team |= earlier->members != now->members;
     history->has_estimate |= earlier->is_estimate;
     history->has_snapshot |= earlier->is_snapshot;
     history->has_unfinished |= earlier->is_unfinished;
-}
-
-double t_quantile(int degrees_of_freedom)
-{
-    static const double few[] = {12.706, 4.303, 3.182, 2.776, 2.571};
-    const double n = degrees_of_freedom;
-    /* Fisher's expansion around the normal quantile. */
-    return n <= (int)COUNT_OF(few)
-               ? few[degrees_of_freedom - 1]
-               : 1.95996 + (2.37227 + (2.82250 + (2.55585 + 1.58953 / n) / n) / n) / n;
 }
 
 /* Why an interval is wide. */
@@ -74,17 +52,16 @@ enum doubt_cause { DOUBT_RUNS, DOUBT_SHORT, DOUBT_QUEUEING, DOUBT_CALLS, DOUBT_C
 /* The logarithm of a ratio, and its interval. All three are NaN if the figure cannot be used. */
 struct estimate {
     double ratio, low, high;
+    double baseline;             /* that the ratio is to */
     double doubts[DOUBT_CAUSES]; /* what each adds to the interval */
 };
 
 /* Half of the prediction interval for one more run. NaN if there is too little to go by. */
 static double noise_of_runs(const struct history *history, const struct observation *now,
-                            enum yardstick by)
+                            const struct moments *runs)
 {
-    const struct moments *runs = &history->figures[by];
-    const double n = runs->count;
-    if (n > 1)
-        return t_quantile(runs->count - 1) * sqrt(runs->squares / (n - 1) * (1 + 1 / n));
+    if (runs->count > 1)
+        return moments_reach(runs);
     if (history->call_error.count == 0 || isnan(now->call_error))
         return NAN;
     const double calls = fmin(now->calls, history->calls.min);
@@ -99,20 +76,20 @@ static void widen(struct estimate *estimate, enum doubt_cause cause, double down
     estimate->doubts[cause] += down + up;
 }
 
-/* By as much as this run was more disturbed than all earlier ones, or less. A thread that shares
- * its core runs at half its speed at worst. */
+/* By as much as this run was more disturbed than all earlier ones, or less; but by `most` at most.
+ */
 static void widen_by_excess(struct estimate *estimate, enum doubt_cause cause,
-                            const struct moments *earlier, double now, double weight)
+                            const struct moments *earlier, double now, double weight, double most)
 {
     if (earlier->count == 0 || isnan(now))
         return;
     const double shift = weight * (now - fmin(fmax(now, earlier->min), earlier->max));
-    widen(estimate, cause, fmin(fmax(shift, 0), M_LN2), fmin(fmax(-shift, 0), M_LN2));
+    widen(estimate, cause, fmin(fmax(shift, 0), most), fmin(fmax(-shift, 0), most));
 }
 
 static bool calls_are_alike(const struct history *history)
 {
-    return history->slack.count > 0 && history->slack.min <= log(ALIKE_WITHIN);
+    return history->own_slack.count > 0 && history->own_slack.min <= log(ALIKE_WITHIN);
 }
 
 /* How much slower than their fastest the baseline's calls were through noise, of which a later run
@@ -132,35 +109,76 @@ static bool can_judge_by(const struct history *history, const struct observation
            (by != BY_BEST_SECONDS || calls_are_alike(history));
 }
 
+/* With the noise that every figure has. `runs` is half the interval that the baseline predicts. */
+static struct estimate estimate_from(double baseline, double now, double runs, enum yardstick by)
+{
+    const double least = by == BY_INSTRUCTIONS   ? LEAST_INSTRUCTION_NOISE
+                         : by == BY_BEST_SECONDS ? LEAST_BEST_NOISE
+                                                 : LEAST_TIME_NOISE;
+    const double stray = log1p((by == BY_INSTRUCTIONS ? STRAY_INSTRUCTIONS : STRAY_SECONDS) /
+                               exp(fmin(baseline, now)));
+    const double ratio = now - baseline, half = hypot(hypot(runs, stray), least);
+    return (struct estimate){ratio,
+                             ratio - half,
+                             ratio + half,
+                             baseline,
+                             {[DOUBT_RUNS] = 2 * runs, [DOUBT_SHORT] = 2 * stray}};
+}
+
+static struct estimate estimate_by_instructions(const struct history *history,
+                                                const struct observation *now)
+{
+    const struct moments *runs = &history->figures[BY_INSTRUCTIONS];
+    return estimate_from(runs->mean, now->figures[BY_INSTRUCTIONS],
+                         noise_of_runs(history, now, runs), BY_INSTRUCTIONS);
+}
+
+static struct estimate estimate_by_total_time(const struct history *history,
+                                              const struct observation *now, enum yardstick by)
+{
+    const struct moments *runs = &history->figures[by];
+    struct estimate estimate =
+        estimate_from(runs->mean, now->figures[by],
+                      hypot(noise_of_runs(history, now, runs), noise_of_calls(history)), by);
+    widen_by_excess(&estimate, DOUBT_CORE, &history->probe, now->probe, PROBE_WEIGHT,
+                    MOST_CORE_SLOWDOWN);
+    /* A disturbance slows some calls, and more work slows all. */
+    if (calls_are_alike(history))
+        widen_by_excess(&estimate, DOUBT_CALLS, &history->slack, now->slack, 1, M_LN2);
+    if (by == BY_SECONDS)
+        widen(&estimate, DOUBT_QUEUEING, now->queueing, history->queueing.mean);
+    if (by == BY_SECONDS && (now->is_estimate || history->has_estimate))
+        widen(&estimate, DOUBT_RUNS, LEAST_TIME_NOISE, LEAST_TIME_NOISE);
+    return estimate;
+}
+
+static struct estimate estimate_by_best_call(const struct history *history,
+                                             const struct observation *now)
+{
+    const struct moments runs = best_calls_when_calm(&history->best_calls);
+    const double calm = best_calls_calm_probe(&history->best_calls);
+    struct estimate estimate = estimate_from(runs.mean, now->figures[BY_BEST_SECONDS],
+                                             noise_of_runs(history, now, &runs), BY_BEST_SECONDS);
+    if (isnan(calm - now->calm_probe))
+        widen(&estimate, DOUBT_RUNS, noise_of_calls(history) / 2, noise_of_calls(history) / 2);
+    widen(&estimate, DOUBT_CORE, core_slowdown(now->calm_probe, calm),
+          core_slowdown(calm, now->calm_probe));
+    /* The fastest call may have moved towards the others, or away, with the whole as it was. */
+    widen(&estimate, DOUBT_CALLS, fmax(history->own_slack.min - now->slack, 0),
+          fmax(now->own_slack - history->slack.max, 0));
+    return estimate;
+}
+
 static struct estimate estimate_by(const struct history *history, const struct observation *now,
                                    enum yardstick by)
 {
+    const struct moments *runs = &history->figures[by];
     if (!can_judge_by(history, now, by))
-        return (struct estimate){NAN, NAN, NAN, {0}};
-    const bool is_count = by == BY_INSTRUCTIONS;
-    const double earlier = history->figures[by].mean, ratio = now->figures[by] - earlier;
-    const bool is_sum_of_times = by == BY_SECONDS || by == BY_CPU_SECONDS;
-    const double runs =
-        hypot(noise_of_runs(history, now, by), is_sum_of_times ? noise_of_calls(history) : 0);
-    const double stray = log1p((is_count ? STRAY_INSTRUCTIONS : STRAY_SECONDS) /
-                               exp(fmin(earlier, earlier + ratio)));
-    const double half =
-        hypot(hypot(runs, stray), is_count ? LEAST_INSTRUCTION_NOISE : LEAST_TIME_NOISE);
-    struct estimate estimate = {
-        ratio, ratio - half, ratio + half, {[DOUBT_RUNS] = 2 * runs, [DOUBT_SHORT] = 2 * stray}};
-    widen_by_excess(&estimate, DOUBT_QUEUEING, &history->crowding, now->crowding, 1);
-    if (!is_count)
-        widen_by_excess(&estimate, DOUBT_CORE, &history->probe, now->probe, PROBE_WEIGHT);
-    if (by == BY_SECONDS)
-        widen(&estimate, DOUBT_QUEUEING, now->queueing, history->queueing.mean);
-    /* A gap between the mean call and the fastest casts doubt on both, in opposite directions. */
-    if (!is_count && calls_are_alike(history))
-        widen_by_excess(&estimate, DOUBT_CALLS, &history->slack, now->slack,
-                        is_sum_of_times ? 1 : -1);
-    if (by == BY_BEST_SECONDS)
-        widen(&estimate, DOUBT_RUNS, noise_of_calls(history) / 2, noise_of_calls(history) / 2);
-    if (by == BY_SECONDS && (now->is_estimate || history->has_estimate))
-        widen(&estimate, DOUBT_RUNS, LEAST_TIME_NOISE, LEAST_TIME_NOISE);
+        return (struct estimate){NAN, NAN, NAN, runs->count > 0 ? runs->mean : NAN, {0}};
+    struct estimate estimate = by == BY_INSTRUCTIONS   ? estimate_by_instructions(history, now)
+                               : by == BY_BEST_SECONDS ? estimate_by_best_call(history, now)
+                                                       : estimate_by_total_time(history, now, by);
+    widen_by_excess(&estimate, DOUBT_QUEUEING, &history->crowding, now->crowding, 1, M_LN2);
     return estimate;
 }
 
@@ -244,7 +262,7 @@ static struct advice explain_doubt(const struct history *history, const struct e
         [DOUBT_CALLS] = {"only some of its calls changed, as they do when a run is disturbed",
                          "run it again"},
         [DOUBT_CORE] = {"the core ran at another speed, as it does when another thread shares it",
-                        "run it again, or count instructions"}};
+                        "let it run for seconds, or count instructions"}};
     enum doubt_cause cause = DOUBT_RUNS;
     for (enum doubt_cause each = 0; each < DOUBT_CAUSES; each++)
         if (estimate->doubts[each] > estimate->doubts[cause])
@@ -270,7 +288,6 @@ struct region_comparison judge(const struct history *history, const struct obser
         estimates[by] = estimate_by(history, now, by);
     struct advice advice = find_obstacle(history, now);
     const enum yardstick by = advice.reason ? BY_SECONDS : choose_figure(estimates);
-    const struct moments *earlier = &history->figures[by];
     const enum change verdict = !history->is_known ? CHANGE_NEW
                                 : advice.reason    ? CHANGE_UNSURE
                                                    : change_by(estimates, by);
@@ -281,7 +298,7 @@ struct region_comparison judge(const struct history *history, const struct obser
     return (struct region_comparison){.verdict = verdict,
                                       .figure = by,
                                       .runs = history->calls.count,
-                                      .baseline = earlier->count > 0 ? exp(earlier->mean) : NAN,
+                                      .baseline = exp(estimates[by].baseline),
                                       .value = exp(now->figures[by]),
                                       .ratio = exp_if_finite(estimates[by].ratio),
                                       .low = exp_if_finite(estimates[by].low),

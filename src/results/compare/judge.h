@@ -3,21 +3,14 @@
 #ifndef BURETTE_RESULTS_COMPARE_JUDGE_H
 #define BURETTE_RESULTS_COMPARE_JUDGE_H
 
-#include "results/compare/observation.h"
-
-/* Of a series of numbers, leaving out NaN. All zeros is an empty one. */
-struct moments {
-    int count;
-    double mean, squares; /* of the distances from the mean */
-    double min, max;
-};
-
-void moments_add(struct moments *moments, double number);
+#include "results/compare/best_calls.h"
 
 /* A region's earlier runs. All zeros is none. */
 struct history {
     bool is_known; /* some run has the region, if only for those inside it */
-    struct moments figures[YARDSTICKS], calls, call_error, slack, queueing, crowding, probe;
+    struct moments figures[YARDSTICKS], calls, call_error, slack, own_slack, queueing, crowding,
+        probe;
+    struct best_calls best_calls;
     bool has_other_team, has_estimate, has_snapshot, has_unfinished;
 };
 
@@ -26,8 +19,5 @@ void history_add(struct history *history, const struct observation *earlier,
                  const struct observation *now);
 
 struct region_comparison judge(const struct history *history, const struct observation *now);
-
-/* Student's t for a two-sided 95%. */
-double t_quantile(int degrees_of_freedom);
 
 #endif

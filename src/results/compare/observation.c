@@ -86,8 +86,13 @@ struct observation observe(const struct observer *observer, const struct result_
     const double slack = calls >= FEWEST_CALLS && call->min >= SHORTEST_BEST_CALL
                              ? log_if_positive(fmin(cpu, region->thread_seconds) / best)
                              : NAN;
+    const struct result_scheduling *scheduling = &results->census.scheduling;
+    const double probe = is_waiting ? NAN : log_if_positive(scheduling->probe_seconds);
+    const double calm_probe = is_waiting ? NAN : log_if_positive(scheduling->calm_probe_seconds);
+    const double own_slack =
+        slack - fmin(PROBE_WEIGHT * fmax(probe - calm_probe, 0), MOST_CORE_SLOWDOWN);
     /* A fastest call that is longer than the mean CPU time of one was itself held up. */
-    const bool has_best = cpu > 0 && slack > -0.02 && slack < M_LN2 && !is_waiting;
+    const bool has_best = cpu > 0 && slack > -0.02 && own_slack < M_LN2 && !is_waiting;
 
     return (struct observation){
         .figures = {[BY_SECONDS] = log_if_positive(region->seconds),
@@ -97,9 +102,11 @@ struct observation observe(const struct observer *observer, const struct result_
         .calls = calls,
         .call_error = calls >= FEWEST_CALLS ? call->stddev / call->mean / sqrt(calls - 1) : NAN,
         .slack = slack < 0 ? 0 : slack,
+        .own_slack = own_slack < 0 ? 0 : own_slack,
         .queueing = fmax(log_if_positive(region->seconds / undisturbed), 0),
         .crowding = crowding_of(results),
-        .probe = is_waiting ? NAN : log_if_positive(results->census.scheduling.probe_seconds),
+        .probe = probe,
+        .calm_probe = calm_probe,
         .members = members,
         .counting = observer->counting,
         .is_estimate = region->seconds_is_estimate,

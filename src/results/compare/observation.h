@@ -8,16 +8,23 @@
 /* Fewer calls say little about how calls vary. */
 enum { FEWEST_CALLS = 10 };
 
+/* A neighbour on the core may slow a region more than it slows the probes, which also see it only
+ * at instants. With a lower clock rate too, a third of the speed is the least that is left. */
+#define PROBE_WEIGHT 3
+#define MOST_CORE_SLOWDOWN 1.1
+
 struct observation {
     double figures[YARDSTICKS]; /* NaN where one is missing, or does not speak for the region */
     double calls;               /* the count itself */
     double call_error;          /* the relative standard error of its mean call; or NaN */
     double slack;               /* its mean call over its fastest; NaN with few calls */
+    double own_slack;           /* the part of that which the core's speed does not explain */
     double queueing;            /* its time over what that may have been with CPUs to itself */
     double crowding;            /* how much the other threads queued, for which it may spin */
-    double probe;               /* how slow the core was; NaN if that matters little */
-    int members;                /* threads, or ranks */
-    uint64_t counting;          /* differs between runs that count instructions differently */
+    double probe,
+        calm_probe;    /* how slow the core was, and at its best; NaN if that matters little */
+    int members;       /* threads, or ranks */
+    uint64_t counting; /* differs between runs that count instructions differently */
     bool is_estimate, is_snapshot, is_unfinished;
 };
 

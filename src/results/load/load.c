@@ -60,9 +60,11 @@ static void load_scheduling(const struct place *report)
     if (!at.json)
         return;
     const struct place probe = optional(&at, "probe_seconds");
+    const struct place calm = optional(&at, "calm_probe_seconds");
     report->loading->results->census.scheduling = (struct result_scheduling){
         as_int(required(&at, "threads")), as_seconds(required(&at, "running_seconds")),
-        as_seconds(required(&at, "queued_seconds")), probe.json ? as_seconds(probe) : 0};
+        as_seconds(required(&at, "queued_seconds")), probe.json ? as_seconds(probe) : 0,
+        calm.json ? as_seconds(calm) : 0};
 }
 
 static void load_sampling_and_trace(const struct place *report)
