@@ -127,6 +127,13 @@ class MadeUp(RunsTest):
             for part in 0, 0.95, 1:
                 self.check(baseline, shared(part), "unsure", "")
         self.check([shared(1) for _ in STEADY], shared(0.5), "unsure", "")
+        # A neighbour on a helper's core shows in no probe, so a slow baseline run is not left out.
+        team = [shared(each) for each in (0.3, 0.9, 1, 0.7, 0.4, 0.5)]
+        team[5]["regions"][0]["call_seconds"]["min"] *= 1.3
+        self.check(team[:5], team[5], "slower", "best_seconds")
+        for each in team:
+            each["scheduling"].update(threads=2, running_seconds=2 * each["seconds"])
+        self.check(team[:5], team[5], "unsure", "")
         # Runs that differ on a calm core do so for a reason of their own, which the next may share.
         self.check([shared(0, each) for each in (1, 1, 1, 1, 1.3)], shared(0, 1.3), "unsure", "differ too much")
 

@@ -15,6 +15,7 @@ void best_calls_add(struct best_calls *calls, const struct observation *run)
     const struct best_call call = {run->figures[BY_BEST_SECONDS], run->probe, run->calm_probe};
     if (isnan(call.figure) || calls->count == MOST_BEST_CALLS)
         return;
+    calls->has_helpers |= run->has_helpers;
     int i = calls->count++;
     for (; i > 0 && calls->runs[i - 1].figure > call.figure; i--)
         calls->runs[i] = calls->runs[i - 1];
@@ -30,10 +31,11 @@ double best_calls_calm_probe(const struct best_calls *calls)
 }
 
 /* The slowest quarter are left out if they ran beside a neighbour. What differs between runs for
- * any other reason, such as their layout in memory, thus stays in the spread. */
+ * any other reason, such as their layout in memory, thus stays in the spread; and so does all
+ * that other cores may have added. */
 struct moments best_calls_when_calm(const struct best_calls *calls)
 {
-    const double calm = best_calls_calm_probe(calls);
+    const double calm = calls->has_helpers ? NAN : best_calls_calm_probe(calls);
     int count = calls->count;
     while (count > calls->count - calls->count / 4 &&
            calls->runs[count - 1].probe - calm > CLOCK_RATE_RANGE)

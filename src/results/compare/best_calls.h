@@ -15,6 +15,7 @@ enum { MOST_BEST_CALLS = 16 };
 /* All zeros is none. */
 struct best_calls {
     int count;
+    bool has_helpers;
     struct best_call {
         double figure, probe, calm_probe;
     } runs[MOST_BEST_CALLS]; /* the fastest first */

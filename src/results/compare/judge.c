@@ -159,6 +159,8 @@ static struct estimate estimate_by_best_call(const struct history *history,
     const double calm = best_calls_calm_probe(&history->best_calls);
     struct estimate estimate = estimate_from(runs.mean, now->figures[BY_BEST_SECONDS],
                                              noise_of_runs(history, now, &runs), BY_BEST_SECONDS);
+    if (now->has_helpers || history->best_calls.has_helpers)
+        widen(&estimate, DOUBT_RUNS, LEAST_TIME_NOISE, LEAST_TIME_NOISE);
     if (isnan(calm - now->calm_probe))
         widen(&estimate, DOUBT_RUNS, noise_of_calls(history) / 2, noise_of_calls(history) / 2);
     widen(&estimate, DOUBT_CORE, core_slowdown(now->calm_probe, calm),

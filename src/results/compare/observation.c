@@ -63,6 +63,15 @@ static double crowding_of(const struct results *results)
                : NAN;
 }
 
+/* Whether other threads than its own were busy for long enough to have done some of its work. */
+static bool may_have_helpers(const struct results *results, const struct result_region *region)
+{
+    const struct result_scheduling *scheduling = &results->census.scheduling;
+    return scheduling->running_seconds + scheduling->queued_seconds -
+               region_member_count(region) * results->seconds >
+           region->seconds / 4;
+}
+
 struct observation observe(const struct observer *observer, const struct result_region *region)
 {
     const struct results *results = observer->results;
@@ -109,6 +118,7 @@ struct observation observe(const struct observer *observer, const struct result_
         .calm_probe = calm_probe,
         .members = members,
         .counting = observer->counting,
+        .has_helpers = may_have_helpers(results, region),
         .is_estimate = region->seconds_is_estimate,
         .is_snapshot = results->is_snapshot,
         .is_unfinished = region->unfinished.open + region->unfinished.dropped > 0};

@@ -25,6 +25,7 @@ struct observation {
         calm_probe;    /* how slow the core was, and at its best; NaN if that matters little */
     int members;       /* threads, or ranks */
     uint64_t counting; /* differs between runs that count instructions differently */
+    bool has_helpers;  /* it may wait for threads on cores that no probe saw */
     bool is_estimate, is_snapshot, is_unfinished;
 };
 
