@@ -8,13 +8,23 @@
 #include "base/thread.h"
 #include "measure/region_tree.h"
 #include "measure/tag_totals.h"
+#include "runtime/last_reports.h"
+#include "runtime/lock.h"
 #include "runtime/markers.h"
 #include "runtime/process.h"
 #include "runtime/reporter.h"
-#include "runtime/reports.h"
 
 #include <likwid.h>
 #include <stdlib.h>
+
+int burette_markers_are_off;
+
+/* Under the lock, so that of two inits the later one's word stands. */
+static void tell_the_macros(void)
+{
+    LOCKED;
+    __atomic_store_n(&burette_markers_are_off, markers_are_off, __ATOMIC_RELAXED);
+}
 
 static void call_empty_region(const char *tag)
 {
@@ -31,6 +41,7 @@ static int init_markers(void *is_explicit)
     const struct settings settings = api_settings_at_init();
     reports_expect(&settings);
     const int err = markers_init(&settings, *(bool *)is_explicit);
+    tell_the_macros();
     if (markers_state() == MARKERS_OPEN)
         reporter_start(&settings);
     return err;
@@ -70,7 +81,7 @@ NOINLINE int marker_call_while_on(marker_action *action, const char *text, size_
     struct recorder *recorder;
     const int err = marker_enter(&recorder);
     if (err)
-        return markers_are_off() ? 0 : err;
+        return markers_are_off ? 0 : err;
     const int result = action(recorder, text, length);
     thread_leave(marker_self);
     return result;
@@ -150,7 +161,7 @@ static int close_run(void *unused)
 {
     (void)unused;
     const struct settings settings = api_settings();
-    reports_close_run(&settings);
+    last_reports_at_close(&settings);
     reporter_stop();
     return 0;
 }

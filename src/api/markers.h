@@ -22,7 +22,9 @@ int marker_call_while_on(marker_action *action, const char *text, size_t length)
  * `length` may be TAG_TERMINATED. */
 static ALWAYS_INLINE int marker_call(marker_action *action, const char *text, size_t length)
 {
-    return markers_are_off() ? 0 : marker_call_while_on(action, text, length);
+    return atomic_load_explicit(&markers_are_off, memory_order_relaxed)
+               ? 0
+               : marker_call_while_on(action, text, length);
 }
 
 /* What a start or stop does in any form but FORM_QUICK, or once that has declined. The thread is

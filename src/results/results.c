@@ -24,6 +24,15 @@ void results_free(struct results *results)
     *results = (struct results){0};
 }
 
+uint64_t results_count_calls(const struct results *results)
+{
+    uint64_t calls = 0;
+    for (int g = 0; g < results->group_count; g++)
+        for (size_t i = 0; i < results->groups[g].region_count; i++)
+            calls += results->groups[g].regions[i].calls;
+    return calls;
+}
+
 struct describer {
     struct result_group *group;
     struct arena *arena;

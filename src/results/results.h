@@ -343,6 +343,9 @@ struct results {
 
 void results_free(struct results *results);
 
+/* The finished calls of all regions. */
+uint64_t results_count_calls(const struct results *results);
+
 /* The figures that every group has. */
 struct figure seconds_figure(double floor);
 struct figure declared_figure(enum declared_figure which);

@@ -3,9 +3,9 @@
 #include "results/job_clock.h"
 #include "results/job_transfer.h"
 #include "runtime/groups.h"
+#include "runtime/last_reports.h"
 #include "runtime/lock.h"
 #include "runtime/markers.h"
-#include "runtime/reports.h"
 #include "runtime/threads.h"
 #include "runtime/timelines.h"
 
@@ -16,8 +16,7 @@ static struct BuretteResults *begin_job(struct job *job, int rank, double clock_
 {
     struct reason why = {.code = -EBUSY};
     uint64_t taken;
-    struct BuretteResults *held =
-        thread_is_interrupted() ? NULL : reports_hold_results(&taken, &why);
+    struct BuretteResults *held = thread_is_interrupted() ? NULL : held_so_far(&taken, &why);
     if (held)
         job_add_results(job, &held->results, rank, clock_offset);
     else if (why.code == -EFAULT)
@@ -107,7 +106,7 @@ int job_report(const struct job_request *request, const struct settings *setting
 
     /* All ranks measure the roofs at once, since they shared the machine in the run too. */
     const struct output_plan plan =
-        reports_plan(markers_are_off() && !job.groups ? "none" : NULL, settings);
+        reports_plan(markers_are_off && !job.groups ? "none" : NULL, settings);
     struct roofs roofs;
     const bool has_roofs = job_broadcast(ranks->rank == 0 && !job.err && job.groups &&
                                              reports_want_roofs(&plan, settings),
@@ -125,7 +124,7 @@ int job_report(const struct job_request *request, const struct settings *setting
                                       why)
                       : explain_job_failure(job.err, why);
         if (is_made && !err)
-            reports_keep_job(&results, &origin, has_roofs ? &roofs : NULL, &plan);
+            last_reports_keep_job(&results, &origin, has_roofs ? &roofs : NULL, &plan);
         results_free(&results);
     }
     if (job_broadcast(is_made && job.run.traced_ranks > 0, ranks) == 1) {
@@ -150,7 +149,7 @@ int job_report(const struct job_request *request, const struct settings *setting
         fail(why, err, "the job's first rank could not write a file, and printed the table");
     else if (err && ranks->rank > 0)
         explain_job_failure(err, why);
-    reports_after_job(is_made ? held : NULL, &own);
-    reports_release(held);
+    last_reports_after_job(is_made ? held : NULL, &own);
+    held_release(held);
     return err;
 }

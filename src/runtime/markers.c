@@ -27,7 +27,7 @@ static struct {
     atomic_int closers;      /* threads that are collecting and writing a last report */
 } markers;
 
-int burette_markers_are_off;
+atomic_bool markers_are_off;
 
 enum markers_state markers_state(void)
 {
@@ -172,7 +172,7 @@ static int begin_run(struct request *request, struct reason *why)
     run->probes = &census_probes;
     run->filter = request->filter;
     request->filter = NULL;
-    __atomic_store_n(&burette_markers_are_off, 0, __ATOMIC_RELAXED);
+    markers_are_off = false;
     thread_join(run); /* now, so that it is thread 0 */
     markers.state = MARKERS_OPEN;
     return 0;
@@ -214,7 +214,7 @@ static bool turn_off(const struct settings *settings)
     LOCKED;
     if (markers.run || text_to_switch(settings->regions) != SWITCH_OFF)
         return false;
-    __atomic_store_n(&burette_markers_are_off, 1, __ATOMIC_RELAXED);
+    markers_are_off = true;
     markers.state = MARKERS_CLOSED;
     return true;
 }
@@ -368,8 +368,8 @@ int markers_snapshot(struct results *results, uint64_t *taken, struct reason *wh
     if (!markers.run) {
         runtime_unlock();
         fail(why, -EFAULT,
-             markers_are_off() ? "markers are off" : "markers are not initialised, or are closed");
-        reason_suggest(why, markers_are_off()
+             markers_are_off ? "markers are off" : "markers are not initialised, or are closed");
+        reason_suggest(why, markers_are_off
                                 ? "unset BURETTE_REGIONS"
                                 : "call it between the first marker and LIKWID_MARKER_CLOSE");
         return why->code;

@@ -6,7 +6,7 @@
 #include "measure/floor.h"
 #include "results/results.h"
 
-#include <likwid.h>
+#include <stdatomic.h>
 
 enum markers_state {
     MARKERS_UNUSED, /* the first marker begins a run */
@@ -16,11 +16,8 @@ enum markers_state {
 
 enum markers_state markers_state(void);
 
-/* Whether they are closed because BURETTE_REGIONS is none. Their calls then succeed. */
-static inline bool markers_are_off(void)
-{
-    return __atomic_load_n(&burette_markers_are_off, __ATOMIC_RELAXED);
-}
+/* Set while they are closed because BURETTE_REGIONS is none. Their calls then succeed. */
+extern __attribute__((visibility("hidden"))) atomic_bool markers_are_off;
 
 /* Under the lock, unlike the rest: the open run, or NULL. */
 struct run *markers_run(void);

@@ -8,6 +8,7 @@
 #include "base/thread.h"
 #include "runtime/errors.h"
 #include "runtime/groups.h"
+#include "runtime/last_reports.h"
 #include "runtime/lock.h"
 #include "runtime/machine.h"
 #include "runtime/markers.h"
@@ -16,7 +17,6 @@
 #include "runtime/pin_plan.h"
 #include "runtime/probes.h"
 #include "runtime/reporter.h"
-#include "runtime/reports.h"
 #include "runtime/settings.h"
 #include "runtime/threads.h"
 
@@ -66,7 +66,7 @@ static void disown_parents_state(void)
     perfmon_after_fork(is_intact);
     probes_after_fork(is_intact);
     overflows_after_fork(is_intact);
-    reports_after_fork(is_intact);
+    last_reports_after_fork(is_intact);
 }
 
 static void after_fork_in_child(void)
@@ -113,7 +113,7 @@ static int finish(void *unused)
 {
     (void)unused;
     const struct settings settings = settings_read();
-    reports_at_exit(&settings);
+    last_reports_at_exit(&settings);
     perfmon_forget_closed_markers();
     pin_plan_load(&(struct settings){0});
     machine_forget();
@@ -129,7 +129,7 @@ __attribute__((destructor(101))) static void at_exit(void)
         return;
     const struct host_state host = host_state_save(process.c_locale);
     if (thread_is_interrupted() || !threads_can_be_paused())
-        reports_at_exit(NULL);
+        last_reports_at_exit(NULL);
     else if (markers_state() == MARKERS_UNUSED) /* No report needs a stack, or the environment. */
         machine_forget();
     else

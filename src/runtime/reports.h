@@ -1,26 +1,11 @@
-/* What becomes of the markers' results: which files are written, when, and by which rank. Call
- * these without the lock, and on a large stack. Failures are reported. */
+/* Writing the markers' results to where the settings say; last_reports.h has when that is done
+ * unasked. Call these without the lock, and on a large stack. Failures are reported. */
 #ifndef BURETTE_RUNTIME_REPORTS_H
 #define BURETTE_RUNTIME_REPORTS_H
 
 #include "output/destinations.h"
-
-#include <stdatomic.h>
-
-/* The public type. Once a program has it, nothing but the count changes. */
-struct BuretteResults {
-    atomic_int holders;
-    struct results results;
-    struct BuretteResults *source; /* which owns what these share with it; or NULL */
-};
-
-/* The results so far, or those of the run that ended, and when they were taken. NULL if there are
- * none, and only then is the failure left to the caller to report. */
-struct BuretteResults *reports_hold_results(uint64_t *taken, struct reason *why);
-void reports_release(struct BuretteResults *held);
-
-/* The results in a JSON report. As above, a failure is left to the caller. */
-struct BuretteResults *reports_load(const char *path, struct reason *why);
+#include "runtime/held_results.h"
+#include "runtime/markers.h"
 
 /* The source with what a program sees beside its figures: see describe.h. `baselines` may be NULL.
  * A failure is left to the caller. */
@@ -47,9 +32,6 @@ int reports_write_held(const struct BuretteResults *held, const char *list,
 /* Writes all that close would of the results so far: the marker file and the timeline too. */
 void reports_write_all_now(const struct settings *settings);
 
-/* Closes the run, and writes all that the settings ask for. */
-void reports_close_run(const struct settings *settings);
-
 /* Writes a marker file of the results so far. */
 int reports_write_marker_file(const char *path, const struct settings *settings,
                               struct reason *why);
@@ -58,6 +40,14 @@ int reports_write_marker_file(const char *path, const struct settings *settings,
  * copied as they are. */
 int reports_marker_path(char expanded[PATH_MAX], const char *path, const struct settings *settings,
                         struct reason *why);
+
+/* Writes this process's own report, with roofs if they are due. */
+int reports_write_own(const struct results *results, const struct output_plan *plan,
+                      const struct settings *settings);
+
+/* Writes the file of LIKWID_FILEPATH, if that is set. */
+int reports_write_last_marker_file(const struct closed_run *closed,
+                                   const struct settings *settings);
 
 /* For a job's report. `roofs` may be NULL. */
 int reports_write(const struct results *results, const struct origin *origin,
@@ -71,18 +61,12 @@ bool reports_want_roofs(const struct output_plan *plan, const struct settings *s
 void reports_measure_roofs(struct roofs *roofs, const struct results *results,
                            const struct settings *settings);
 
-/* On the rank that has written a job's report; it may take the results. Whether a report before
- * close is the last shows only then. If it is, close writes its files again, as no snapshot. */
-void reports_keep_job(struct results *results, const struct origin *origin,
-                      const struct roofs *roofs, const struct output_plan *plan);
+/* Of the files that this process has written or expects to. */
+struct ledger *reports_ledger(void);
 
-/* A job's report was tried; it has taken the place of this rank's unless `reported` is NULL. */
-void reports_after_job(const struct BuretteResults *reported, const struct origin *own);
+/* The rank as MPI knows it, which is better than the launcher's word. */
+void reports_set_origin(const struct origin *own);
 
 void reports_init(void);
-void reports_after_fork(bool is_intact);
-
-/* Writes the last report. With `settings` NULL, where that is not safe, it only removes drafts. */
-void reports_at_exit(const struct settings *settings);
 
 #endif

@@ -38,7 +38,7 @@ static int load_results(void *context)
     struct reason why;
     api_settings();
     if (call->text)
-        call->made = reports_load(call->text, &why);
+        call->made = held_load(call->text, &why);
     else
         fail(&why, -EINVAL, "the path is NULL");
     return call->made ? 0 : error_report("burette_results_load", &why);
@@ -81,7 +81,7 @@ static int compare_results(void *context)
         const struct baseline_file *file = call->made->results.comparison->files;
         fail(&why, -ENOENT, "the baseline has no run: %s", file->reason);
         reason_suggest(&why, "%s", file->remedy);
-        reports_release(call->made);
+        held_release(call->made);
         call->made = NULL;
     }
     return call->made ? 0 : error_report("burette_results_compare", &why);

@@ -14,7 +14,7 @@ int burette_marker_declare_work(const char *tag, double flops, double bytes)
     struct reason why;
     int err = marker_enter(&recorder);
     if (err)
-        return markers_are_off() ? 0 : err;
+        return markers_are_off ? 0 : err;
     err = recorder_declare(recorder, tag, TAG_TERMINATED, (struct work){flops, bytes}, &why);
     thread_leave(marker_self);
     if (!err)

@@ -13,10 +13,10 @@ static int hold_results(void *held)
     struct reason why;
     uint64_t taken;
     const struct settings settings = api_settings();
-    BuretteResults *source = reports_hold_results(&taken, &why);
+    BuretteResults *source = held_so_far(&taken, &why);
     BuretteResults *results =
         source ? reports_describe(source, settings.baseline, &settings, &why) : NULL;
-    reports_release(source);
+    held_release(source);
     *(BuretteResults **)held = results;
     return results ? 0 : error_report("burette_results_get", &why);
 }
@@ -33,7 +33,7 @@ BuretteResults *burette_results_get(void)
 void burette_results_free(BuretteResults *results)
 {
     API_CALL;
-    reports_release(results);
+    held_release(results);
 }
 
 static int set_output(void *destinations)

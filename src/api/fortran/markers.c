@@ -90,7 +90,7 @@ static NOINLINE void start_padded(const char *tag, size_t length, struct recorde
     if (recorder)
         marker_finish_start(tag, length_if_like(*recorder_shortcut(recorder, tag), tag, length),
                             recorder, marker_self);
-    else if (!markers_are_off())
+    else if (!markers_are_off)
         marker_call(recorder_start, tag, unpadded_length(tag, length));
 }
 
@@ -99,7 +99,7 @@ static NOINLINE void stop_padded(const char *tag, size_t length, struct recorder
     if (recorder)
         marker_finish_stop(tag, length_if_like(recorder->current, tag, length), recorder,
                            marker_self);
-    else if (!markers_are_off())
+    else if (!markers_are_off)
         marker_call(recorder_stop, tag, unpadded_length(tag, length));
 }
 
