@@ -1,5 +1,4 @@
 /* What a start/stop pair costs under BURETTE_REGIONS, beside two bare clock reads. */
-#define LIKWID_PERFMON
 #include "timing.h"
 
 #include <likwid.h>
@@ -13,16 +12,15 @@ static void compare(const char *what, const char *regions)
     static char buffer[32] = "triad";
     setenv("BURETTE_REGIONS", regions, 1);
     likwid_markerInit();
-    double clocks = 0, literal = 0, text = 0, direct = 0;
+    double clocks = 0, literal = 0, text = 0;
     for (int batch = 0; batch < BATCHES; batch++) {
         TIME_BATCH(clocks, PAIRS, sink = bare_clock(); sink = bare_clock());
-        TIME_BATCH(literal, PAIRS, LIKWID_MARKER_START("triad"); LIKWID_MARKER_STOP("triad"));
-        TIME_BATCH(text, PAIRS, LIKWID_MARKER_START(buffer); LIKWID_MARKER_STOP(buffer));
-        TIME_BATCH(direct, PAIRS, likwid_markerStartRegion("triad");
+        TIME_BATCH(literal, PAIRS, likwid_markerStartRegion("triad");
                    likwid_markerStopRegion("triad"));
+        TIME_BATCH(text, PAIRS, likwid_markerStartRegion(buffer); likwid_markerStopRegion(buffer));
     }
     likwid_markerClose();
-    printf("%-24s %8.2f %8.2f %8.2f\n", what, literal / clocks, text / clocks, direct / clocks);
+    printf("%-24s %8.2f %8.2f\n", what, literal / clocks, text / clocks);
 }
 
 int main(void)
@@ -35,8 +33,8 @@ int main(void)
         TIME_BATCH(clocks, PAIRS, sink = bare_clock(); sink = bare_clock());
         TIME_BATCH(calls, PAIRS, empty(); empty());
     }
-    printf("%-24s %8s %8s %8s\n", "x two clock reads", "literal", "buffer", "no macro");
-    printf("%-42s %8.2f\n", "two empty library calls", calls / clocks);
+    printf("%-24s %8s %8s\n", "x two clock reads", "literal", "buffer");
+    printf("%-24s %8.2f\n", "two empty library calls", calls / clocks);
     compare("markers off", "none");
     compare("a tag that is left out", "-tri*");
     compare("a tag that is chosen", "tri*");

@@ -1,5 +1,4 @@
 /* What a start/stop pair costs, beside two bare clock reads and PAPI's high-level API. */
-#define LIKWID_PERFMON
 #include "timing.h"
 
 #include <burette.h>
@@ -21,8 +20,8 @@ static void clock_pair(void)
 
 static void marker_pair(const char *tag)
 {
-    LIKWID_MARKER_START(tag);
-    LIKWID_MARKER_STOP(tag);
+    likwid_markerStartRegion(tag);
+    likwid_markerStopRegion(tag);
 }
 
 static void papi_pair(void)

@@ -1,5 +1,4 @@
 /* What a pair costs in an OpenMP program, where a worker's path follows the serial code's. */
-#define LIKWID_PERFMON
 #include "timing.h"
 
 #include <likwid.h>
@@ -19,8 +18,8 @@ static void clock_pair(void)
 
 static void marker_pair(const char *tag)
 {
-    LIKWID_MARKER_START(tag);
-    LIKWID_MARKER_STOP(tag);
+    likwid_markerStartRegion(tag);
+    likwid_markerStopRegion(tag);
 }
 
 /* In units of two clock reads. The best needs a moment with the core to itself, so the batches go
@@ -73,12 +72,12 @@ static double time_long_calls(void)
     double least = 0;
     for (int call = 0; call < LONG_CALLS; call++) {
         const double before = now_ns();
-        LIKWID_MARKER_START("long");
+        likwid_markerStartRegion("long");
         const double began = now_ns();
         double ended;
         while ((ended = now_ns()) < began + 30e3)
             continue;
-        LIKWID_MARKER_STOP("long");
+        likwid_markerStopRegion("long");
         const double added = now_ns() - ended + began - before;
         least = call == 0 || added < least ? added : least;
     }
@@ -92,7 +91,7 @@ int main(void)
 {
     setenv("LIKWID_EVENTS", SOFTWARE_EVENTS, 1);
     setenv("BURETTE_OUTPUT", "none", 1);
-    LIKWID_MARKER_START("solve");
+    likwid_markerStartRegion("solve");
     printf("%-44s %8s %8s\n", "pair, x two clock reads", "best", "median");
     print_cost("in serial code", time_pairs("serial"));
     print_cost("on a worker, while main runs markers too", time_worker_beside_main());
@@ -110,6 +109,6 @@ int main(void)
 #pragma omp parallel num_threads(2) reduction(+ : added)
     added += time_long_calls() / 2;
     printf("a pair around 30 us, in a team of 2, adds %.0f ns\n", added);
-    LIKWID_MARKER_STOP("solve");
+    likwid_markerStopRegion("solve");
     return 0;
 }

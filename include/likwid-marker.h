@@ -1,6 +1,6 @@
 /** @file
- * The marker macros. With LIKWID_PERFMON defined, each makes its call in likwid.h. Without it
- * each is empty, its arguments are not evaluated, and the program needs no library.
+ * The marker macros. With LIKWID_PERFMON defined, each is its call in likwid.h. Without it each
+ * is empty, its arguments are not evaluated, and the program needs no library.
  */
 #ifndef BURETTE_LIKWID_MARKER_H
 #define BURETTE_LIKWID_MARKER_H

@@ -760,30 +760,6 @@ int cpuFeatures_disable(int cpu, CpuFeature feature, int print);
 
 /** @} */
 
-/** @cond */
-/* For the macros alone: with markers off, the two calls would be most of what a pair costs. The
- * test is in a function, since OpenMP's default(none) would refuse the variable; and in no static
- * one, which C forbids an inline function to call. */
-extern int burette_markers_are_off;
-#if defined(__GNUC__) && !defined(__NVCC__)
-#define BURETTE_UNLESS_OFF(name, call)                                                          \
-    extern __inline__ int __attribute__((__gnu_inline__, __always_inline__, __artificial__,     \
-                                         __no_instrument_function__))                           \
-    name(const char *burette_tag)                                                               \
-    {                                                                                           \
-        return __builtin_expect(__atomic_load_n(&burette_markers_are_off, __ATOMIC_RELAXED), 0) \
-                   ? 0                                                                          \
-                   : call(burette_tag);                                                         \
-    }
-BURETTE_UNLESS_OFF(burette_start_unless_off, likwid_markerStartRegion)
-BURETTE_UNLESS_OFF(burette_stop_unless_off, likwid_markerStopRegion)
-#undef BURETTE_UNLESS_OFF
-#else
-#define burette_start_unless_off likwid_markerStartRegion
-#define burette_stop_unless_off likwid_markerStopRegion
-#endif
-/** @endcond */
-
 #pragma GCC visibility pop
 #ifdef __cplusplus
 }
@@ -797,8 +773,8 @@ BURETTE_UNLESS_OFF(burette_stop_unless_off, likwid_markerStopRegion)
 #define LIKWID_MARKER_SWITCH likwid_markerNextGroup()
 #define LIKWID_MARKER_CLOSE likwid_markerClose()
 #define LIKWID_MARKER_REGISTER(regionTag) likwid_markerRegisterRegion(regionTag)
-#define LIKWID_MARKER_START(regionTag) burette_start_unless_off(regionTag)
-#define LIKWID_MARKER_STOP(regionTag) burette_stop_unless_off(regionTag)
+#define LIKWID_MARKER_START(regionTag) likwid_markerStartRegion(regionTag)
+#define LIKWID_MARKER_STOP(regionTag) likwid_markerStopRegion(regionTag)
 #define LIKWID_MARKER_RESET(regionTag) likwid_markerResetRegion(regionTag)
 #define LIKWID_MARKER_GET(regionTag, nevents, events, time, count) \
     likwid_markerGetRegion(regionTag, nevents, events, time, count)

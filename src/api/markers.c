@@ -9,22 +9,12 @@
 #include "measure/region_tree.h"
 #include "measure/tag_totals.h"
 #include "runtime/last_reports.h"
-#include "runtime/lock.h"
 #include "runtime/markers.h"
 #include "runtime/process.h"
 #include "runtime/reporter.h"
 
 #include <likwid.h>
 #include <stdlib.h>
-
-int burette_markers_are_off;
-
-/* Under the lock, so that of two inits the later one's word stands. */
-static void tell_the_macros(void)
-{
-    LOCKED;
-    __atomic_store_n(&burette_markers_are_off, markers_are_off, __ATOMIC_RELAXED);
-}
 
 static void call_empty_region(const char *tag)
 {
@@ -41,7 +31,6 @@ static int init_markers(void *is_explicit)
     const struct settings settings = api_settings_at_init();
     reports_expect(&settings);
     const int err = markers_init(&settings, *(bool *)is_explicit);
-    tell_the_macros();
     if (markers_state() == MARKERS_OPEN)
         reporter_start(&settings);
     return err;

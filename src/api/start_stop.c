@@ -187,9 +187,19 @@ static NOINLINE int stop_in_other_form(const char *text, struct recorder *record
     return stop_if_chosen(text, TAG_TERMINATED, recorder, self);
 }
 
+/* A thread gets no `self` while markers are off. That is made the straight way through, since one
+ * taken branch is a quarter of what is left of such a call, and is hidden by the clock in others.
+ */
+static ALWAYS_INLINE bool is_off(const struct marker_thread *self)
+{
+    return LIKELY(!self) && LIKELY(atomic_load_explicit(&markers_are_off, memory_order_relaxed));
+}
+
 int likwid_markerStartRegion(const char *tag)
 {
     struct marker_thread *self = marker_self;
+    if (is_off(self))
+        return 0;
     struct recorder *recorder = thread_enter(self);
     if (UNLIKELY(!recorder))
         return marker_call(recorder_start, tag, TAG_TERMINATED);
@@ -204,6 +214,8 @@ int likwid_markerStartRegion(const char *tag)
 int likwid_markerStopRegion(const char *tag)
 {
     struct marker_thread *self = marker_self;
+    if (is_off(self))
+        return 0;
     struct recorder *recorder = thread_enter(self);
     if (UNLIKELY(!recorder))
         return marker_call(recorder_stop, tag, TAG_TERMINATED);

@@ -543,7 +543,7 @@ static char *exports;
 TEST(no_exported_function_is_left_out)
 {
     static const char variables_and_aliases[] =
-        " burette_markers_are_off burette_numa_init cpuid_info cpuid_topology "
+        " burette_numa_init cpuid_info cpuid_topology "
         "numa_info perfmon_verbosity power_info power_names ";
     const char *names = in_host(list_calls);
     int checked = 0;

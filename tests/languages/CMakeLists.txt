@@ -22,8 +22,8 @@ if(TARGET burette::fortran)
     list(APPEND environment FC=${CMAKE_Fortran_COMPILER} MODULES=${module_dir}
         FORTRAN_LIBRARY=$<TARGET_FILE:burette_fortran>)
 endif()
-foreach(check headers_gcc headers_clang switched_off switched_on scope_guard global_objects
-        other_runtime plain_fortran fortran_team fortran_from_source)
+foreach(check headers_gcc headers_clang switched_off scope_guard global_objects other_runtime
+        plain_fortran fortran_team fortran_from_source)
     add_test(NAME languages.${check} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/compile ${check})
     set_tests_properties(languages.${check} PROPERTIES
         SKIP_RETURN_CODE 77 TIMEOUT 600 ENVIRONMENT "${environment}")

@@ -1,5 +1,4 @@
 /* BURETTE_REGIONS: the tags that are left out, and markers that are off. */
-#define LIKWID_PERFMON
 #include "support/workload.h"
 
 #include <burette.h>
@@ -60,21 +59,6 @@ TEST(a_later_init_turns_them_on_again)
     assert_contains(capture_end(), "BURETTE_REGIONS");
     begin_with("");
     assert_int_equal(calls_of("solve"), CALLS);
-}
-
-/* This program has its own copy of the variable that they test, which the library must reach. */
-TEST(the_macros_follow_the_switch_and_evaluate_their_tag_once)
-{
-    for (int round = 0; round < 4; round++) {
-        const bool is_off = round % 2;
-        begin_with(is_off ? "none" : "");
-        assert_int_equal(burette_markers_are_off, is_off);
-        int uses = 0;
-        assert_int_equal(LIKWID_MARKER_START((uses++, "solve")), 0);
-        assert_int_equal(LIKWID_MARKER_STOP((uses++, "solve")), 0);
-        assert_int_equal(uses, 2);
-        assert_int_equal(read_region("solve").calls, !is_off);
-    }
 }
 
 TEST(a_tag_must_match_a_glob_that_includes_and_none_that_excludes)
@@ -148,7 +132,6 @@ int main(int argc, char **argv)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(none_opens_nothing_and_says_nothing),
         cmocka_unit_test(a_later_init_turns_them_on_again),
-        cmocka_unit_test(the_macros_follow_the_switch_and_evaluate_their_tag_once),
         cmocka_unit_test(a_tag_must_match_a_glob_that_includes_and_none_that_excludes),
         cmocka_unit_test(a_buffer_is_judged_by_what_it_holds_now),
         cmocka_unit_test(so_is_a_padded_tag_from_fortran),
