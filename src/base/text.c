@@ -65,6 +65,27 @@ enum switch_setting text_to_switch(const char *text)
     return SWITCH_OTHER;
 }
 
+static unsigned days_in_month(unsigned year, unsigned month)
+{
+    static const uint8_t days[] = {31, 28, 31, 30, 31, 30, 31, 31, 30, 31, 30, 31};
+    return days[month] +
+           (month == 1 && year % 4 == 0 && (year % 100 != 0 || year % 400 == 0) ? 1U : 0U);
+}
+
+/* Not through gmtime_r, which takes a lock that a forked child may find held for ever. */
+char *text_of_utc(char text[UTC_TEXT_SIZE], uint64_t ns)
+{
+    const uint64_t seconds = ns / 1000000000;
+    unsigned day = (unsigned)(seconds / 86400), months = 1970 * 12;
+    for (; day >= days_in_month(months / 12, months % 12); months++)
+        day -= days_in_month(months / 12, months % 12);
+    const unsigned second = (unsigned)(seconds % 86400);
+    snprintf(text, UTC_TEXT_SIZE, "%u-%02u-%02uT%02u:%02u:%02u.%06uZ", months / 12, months % 12 + 1,
+             day + 1, second / 3600, second / 60 % 60, second % 60,
+             (unsigned)(ns % 1000000000 / 1000));
+    return text;
+}
+
 char *text_trim(char *text)
 {
     static const char space[] = " \t\r\n\v\f";

@@ -17,6 +17,10 @@ bool text_is(const char *text, size_t length, const char *word);
 enum switch_setting { SWITCH_EMPTY, SWITCH_OFF, SWITCH_ON, SWITCH_OTHER };
 enum switch_setting text_to_switch(const char *text);
 
+/* Nanoseconds since 1970 as in 2001-02-03T04:05:06.789012Z. Returns `text`. */
+enum { UTC_TEXT_SIZE = 64 };
+char *text_of_utc(char text[UTC_TEXT_SIZE], uint64_t ns);
+
 /* Drops white space from both ends, in place. */
 char *text_trim(char *text);
 

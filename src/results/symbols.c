@@ -4,8 +4,10 @@
 
 #include <errno.h>
 #include <link.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 struct naming {
     struct code_place *places;
@@ -41,6 +43,20 @@ static int place_in_module(struct dl_phdr_info *module, size_t size, void *conte
         }
     }
     return 0;
+}
+
+/* The loader's lock on its list stays held in a child that was forked during a walk. That child's
+ * places keep their bare addresses. */
+static void walk_modules(struct naming *naming)
+{
+    static atomic_int walkers;
+    static _Atomic pid_t walkers_process;
+    if (walkers > 0 && walkers_process != getpid())
+        return;
+    walkers_process = getpid();
+    walkers++;
+    dl_iterate_phdr(place_in_module, naming);
+    walkers--;
 }
 
 #ifdef BURETTE_LIBDW
@@ -182,7 +198,7 @@ int code_places_locate(struct code_place *places, size_t count, struct arena *ar
     struct naming naming = {places, count, arena, false};
     for (size_t i = 0; i < count; i++)
         places[i].offset = places[i].address;
-    dl_iterate_phdr(place_in_module, &naming);
+    walk_modules(&naming);
     return naming.out_of_memory ? -ENOMEM : 0;
 }
 

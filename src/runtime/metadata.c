@@ -4,6 +4,7 @@
 #include "base/log.h"
 #include "base/sysfs.h"
 #include "base/system.h"
+#include "base/text.h"
 #include "runtime/lock.h"
 #include "runtime/settings.h"
 
@@ -122,13 +123,9 @@ static void record_arguments(struct recording *recording)
 static void record_start_time(struct recording *recording)
 {
     const uint64_t start = start_ns;
-    struct tm utc;
-    char text[64];
-    if (start == 0 || !gmtime_r(&(time_t){(time_t)(start / 1000000000)}, &utc))
-        return;
-    const size_t used = strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%S", &utc);
-    snprintf(text + used, sizeof text - used, ".%06dZ", (int)(start % 1000000000 / 1000));
-    record_text(recording, "start_time", text);
+    char text[UTC_TEXT_SIZE];
+    if (start > 0)
+        record_text(recording, "start_time", text_of_utc(text, start));
 }
 
 static void record_system(struct recording *recording)

@@ -8,6 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <time.h>
 #include <unistd.h>
 
 static bool parses(const char *text, int base, uint64_t *value)
@@ -122,6 +123,17 @@ TEST(matching_reads_no_more_than_it_may_and_sees_every_byte)
         }
 }
 
+TEST(a_date_is_the_c_librarys)
+{
+    uint64_t seed = 1;
+    for (time_t day = 0; day < (time_t)365 * 450; day += day < (time_t)365 * 135 ? 1 : 7) {
+        const time_t seconds = day * 86400 + random_below(&seed, 86400);
+        char expected[UTC_TEXT_SIZE], text[UTC_TEXT_SIZE];
+        strftime(expected, sizeof expected, "%Y-%m-%dT%H:%M:%S.000999Z", gmtime(&seconds));
+        assert_string_equal(text_of_utc(text, (uint64_t)seconds * 1000000000 + 999999), expected);
+    }
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
@@ -132,6 +144,7 @@ int main(int argc, char **argv)
         cmocka_unit_test(escaped_text_fits_and_needs_no_more_escaping),
         cmocka_unit_test(matching_agrees_with_strcmp_at_every_alignment_and_page_end),
         cmocka_unit_test(matching_reads_no_more_than_it_may_and_sees_every_byte),
+        cmocka_unit_test(a_date_is_the_c_librarys),
     };
     return RUN_TESTS(tests, argc, argv);
 }

@@ -219,8 +219,14 @@ static void reload_topology(void)
     topology_init();
 }
 
-static void (*const activities[])(void) = {churn_threads, write_reports, close_and_init,
-                                           count_per_cpu, reload_topology};
+/* The C library holds a lock meanwhile, which it does not free in a child. */
+static void ask_the_date(void)
+{
+    localtime_r(&(time_t){time(NULL)}, &(struct tm){0});
+}
+
+static void (*const activities[])(void) = {ask_the_date,   churn_threads, write_reports,
+                                           close_and_init, count_per_cpu, reload_topology};
 
 static void *repeat(void *activity)
 {
