@@ -50,6 +50,10 @@ static void leave_under_open_markers(struct recorder *recorder, struct region *c
     }
     recorder_stop(recorder, construct->tag->literal, TAG_TERMINATED);
 
+    /* A probe would leave the parents, but not the starts that are put back. */
+    struct core_probes *const probes = recorder->probes;
+    recorder->probes = NULL;
+
     /* Each takes the frame that its parent had, so the outermost comes first. */
     while (count > 0) {
         const struct region *old = moved[--count];
@@ -61,6 +65,7 @@ static void leave_under_open_markers(struct recorder *recorder, struct region *c
         for (int i = 0; i < recorder->meter.raw.count; i++)
             frame->words[i] = old->frame->words[i];
     }
+    recorder->probes = probes;
 }
 
 struct region *automatic_leave(struct recorder *recorder, const char *site)

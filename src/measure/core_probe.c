@@ -65,8 +65,7 @@ double core_probes_mean_seconds(const struct core_probes *probes)
 
 double core_probes_calm_seconds(const struct core_probes *probes)
 {
-    for (int i = CALM_PROBE_RANK; --i >= 0;)
-        if (probes->fastest_ns[i] != UINT64_MAX)
-            return 1e-9 * (double)probes->fastest_ns[i];
-    return 0;
+    return probes->count < FEWEST_PROBES_FOR_CALM
+               ? 0
+               : 1e-9 * (double)probes->fastest_ns[CALM_PROBE_RANK - 1];
 }

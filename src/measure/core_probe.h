@@ -11,7 +11,7 @@
 #include <stdint.h>
 
 /* The fastest probe may have met a mere pause of the neighbour, too short for a call. */
-enum { CALM_PROBE_RANK = 3 };
+enum { CALM_PROBE_RANK = 3, FEWEST_PROBES_FOR_CALM = 8 };
 
 /* Threads share one, and take turns at probing. They use no floating point, which could trap. */
 struct core_probes {
@@ -39,7 +39,7 @@ void core_probes_add(struct core_probes *probes, uint64_t ns);
 /* The harmonic mean, which an interrupted probe hardly moves. */
 double core_probes_mean_seconds(const struct core_probes *probes);
 
-/* Of the core at its best: the probe of CALM_PROBE_RANK, or the slowest of fewer. */
+/* Of the core at its best: the probe of CALM_PROBE_RANK. 0 if there are too few to tell. */
 double core_probes_calm_seconds(const struct core_probes *probes);
 
 #endif

@@ -137,8 +137,9 @@ static void enter_region(struct recorder *recorder, struct region *region)
     struct frame *frame = region->frame;
     const bool is_long = region_expects_long_call(region);
     const bool may_be_fast = !is_long && !(recorder->form & FORM_GENERAL);
-    /* Its last stop is recent enough in a loop, and saves reading the clock. */
-    if (recorder->probes && UNLIKELY(core_probes_are_due(recorder->probes, region->last_stop)))
+    /* Its last stop, if it has one, is recent enough in a loop, and saves reading the clock. */
+    if (recorder->probes &&
+        UNLIKELY(region->calls == 0 || core_probes_are_due(recorder->probes, region->last_stop)))
         probe_core(recorder);
     if (recorder->meter.can_be_steady && (may_be_fast || recorder->meter.polled) &&
         !steady_holds(&recorder->meter.steady))

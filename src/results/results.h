@@ -269,6 +269,7 @@ struct result_thread {
 struct result_scheduling {
     int threads; /* 0 if it is unknown */
     double running_seconds, queued_seconds;
+    double other_threads_seconds; /* on a CPU: all but the main one, and ended ones too */
     double probe_seconds, calm_probe_seconds; /* see measure/core_probe.h; 0 if unknown */
 };
 

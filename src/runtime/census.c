@@ -91,18 +91,22 @@ struct result_scheduling census_scheduling(void)
     DIR *tasks = opendir("/proc/self/task");
     if (!tasks)
         return sum;
+    double of_main = 0;
     for (pid_t thread; (thread = next_thread(tasks));) {
         uint64_t ns[2];
         if (!read_schedstat(thread, ns))
             continue;
         for (int i = 0; i < 2 && thread == scheduled_at_begin.thread; i++)
             ns[i] -= MIN(ns[i], scheduled_at_begin.ns[i]);
+        if (thread == getpid())
+            of_main = 1e-9 * (double)ns[0];
         sum.threads++;
         sum.running_seconds += 1e-9 * (double)ns[0];
         sum.queued_seconds += 1e-9 * (double)ns[1];
     }
     closedir(tasks);
     if (sum.threads > 0) {
+        sum.other_threads_seconds = fmax(census_cpu_seconds() - of_main, 0);
         core_probes_take(&census_probes);
         sum.probe_seconds = core_probes_mean_seconds(&census_probes);
         sum.calm_probe_seconds = core_probes_calm_seconds(&census_probes);

@@ -128,7 +128,7 @@ class Loading(RunsTest):
             {"kind": "slower", "path": work["path"], "group_id": work["group_id"], "text": "so", "saving_seconds": 1}
         ]
         report["scheduling"] = {"threads": 2, "running_seconds": 1.5, "queued_seconds": 0.5}
-        report["scheduling"].update(probe_seconds=2e-6, calm_probe_seconds=1.5e-6)
+        report["scheduling"].update(probe_seconds=2e-6, calm_probe_seconds=1.5e-6, other_threads_seconds=0.7)
         report["groups"][0]["events"][0].update(
             floor=1, caveat="so", detours=[problem], counted_by=[{"backend": "b", "mode": "m", "path": "p"}]
         )

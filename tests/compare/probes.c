@@ -3,6 +3,7 @@
 #include "support/workload.h"
 
 #include <likwid.h>
+#include <unistd.h>
 
 TEST(an_interrupted_probe_moves_neither_figure_much)
 {
@@ -12,7 +13,7 @@ TEST(an_interrupted_probe_moves_neither_figure_much)
     core_probes_add(&probes, 0);
     core_probes_add(&probes, 6000);
     assert_near(core_probes_mean_seconds(&probes), 4e-6, 1e-11);
-    assert_near(core_probes_calm_seconds(&probes), 6e-6, 1e-11);
+    assert_true(core_probes_calm_seconds(&probes) == 0);
 
     static const uint64_t more[] = {4000000, 2000, 1000, 3000, 2500, 6000};
     for (size_t i = 0; i < COUNT_OF(more); i++)
@@ -49,11 +50,24 @@ TEST(all_threads_together_take_one_in_10_ms_whether_calls_are_long_or_short)
     }
 }
 
+TEST(regions_that_are_called_once_are_probed_too)
+{
+    likwid_markerInit();
+    for (char tag[] = "a"; *tag < 'a' + WANTED_PROBES; ++*tag) {
+        likwid_markerStartRegion(tag);
+        usleep(11000);
+        likwid_markerStopRegion(tag);
+    }
+    assert_int_equal(census_probes.count, 1 + WANTED_PROBES);
+    end_markers();
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_interrupted_probe_moves_neither_figure_much),
         cmocka_unit_test(all_threads_together_take_one_in_10_ms_whether_calls_are_long_or_short),
+        cmocka_unit_test(regions_that_are_called_once_are_probed_too),
     };
     return RUN_TESTS(tests, argc, argv);
 }

@@ -40,6 +40,13 @@ def made_up(seconds, cpu=None, instructions=None, calls=1, fastest=None, stddev=
     return report
 
 
+def probed(seconds, best, probe, calm=1, calls=1000):
+    """One whose probes took so many times as long as on a calm core. `best` is the calls times the fastest."""
+    report = made_up(seconds, seconds, calls=calls, fastest=best / calls)
+    report["scheduling"].update(probe_seconds=2e-6 * probe, calm_probe_seconds=2e-6 * calm)
+    return report
+
+
 class MadeUp(RunsTest):
     def judge(self, baseline, run):
         names = [self.save(f"base{number}.json", each) for number, each in enumerate(baseline)]
@@ -108,10 +115,10 @@ class MadeUp(RunsTest):
         self.check(asleep, on_core(1.8, made_up(1.3, 0.01, queued=0)), "slower", "seconds")
 
     def test_the_fastest_call_decides_if_the_core_was_ever_calm(self):
-        def shared(part, work=1, fastest=None):
+        def shared(part, work=1):
             """A neighbour, there for that part of the run, makes calls 2.2 times as long and probes 1.6."""
             seconds, is_always = work * (1 + 1.2 * part), part == 1
-            report = made_up(seconds, seconds, calls=100, fastest=(fastest or work) * (0.022 if is_always else 0.01))
+            report = made_up(seconds, seconds, calls=1000, fastest=work * (0.0022 if is_always else 0.001))
             report["scheduling"].update(
                 probe_seconds=2e-6 / (1 - part + part / 1.6), calm_probe_seconds=2e-6 * (1.6 if is_always else 1)
             )
@@ -132,14 +139,30 @@ class MadeUp(RunsTest):
         team[5]["regions"][0]["call_seconds"]["min"] *= 1.3
         self.check(team[:5], team[5], "slower", "best_seconds")
         for each in team:
-            each["scheduling"].update(threads=2, running_seconds=2 * each["seconds"])
+            each["scheduling"].update(threads=2, other_threads_seconds=each["seconds"])
         self.check(team[:5], team[5], "unsure", "")
         # Runs that differ on a calm core do so for a reason of their own, which the next may share.
         self.check([shared(0, each) for each in (1, 1, 1, 1, 1.3)], shared(0, 1.3), "unsure", "differ too much")
 
-    def test_work_that_is_spread_more_evenly_is_no_loss(self):
+    def test_work_that_is_spread_otherwise_over_calls_is_no_change(self):
         baseline = [made_up(each, 1, calls=100, fastest=0.0082) for each in NOISY]
         self.check(baseline, made_up(1.5, 1, calls=100, fastest=0.01), "unsure", "only some of its calls")
+        probes = 1.2, 1.25, 1.5, 1.3, 1.4
+        uneven = [probed(each, each / 1.45, probe) for each, probe in zip(STEADY, probes)]
+        even = [probed(each, each / 1.02, probe) for each, probe in zip(STEADY, probes)]
+        for probe in 1.02, 1.3, 1.6:
+            self.assertIn(self.judge(uneven, probed(1, 1 / 1.02, probe))["verdict"], ["same", "unsure"])
+            self.assertIn(self.judge(even, probed(1, 1 / 1.45, probe))["verdict"], ["same", "unsure"])
+
+    def test_calm_probes_vouch_for_no_more_than_they_saw(self):
+        core = "the core ran at another speed"
+        long_calls = [probed(each, 0.99 * each, 1.02, calls=20) for each in STEADY]
+        self.check(long_calls, probed(1.5, 1.48, 1.5, calls=20), "unsure", core)
+        partly_old = [probed(each, 0.99 * each, 1.02) for each in STEADY]
+        del partly_old[0]["scheduling"]
+        self.check(partly_old, probed(1.5, 1.48, 1.5, calm=1.5), "unsure", core)
+        mostly_shared = [probed(1, 0.99, 1)] + [probed(each, each, 1.5, calm=1.5) for each in (1.12, 1.2, 1.15, 1.18)]
+        self.check(mostly_shared, probed(1.15, 1.14, 1), "unsure", "differ too much")
 
     def test_a_sleeping_region_is_not_judged_by_its_cpu_time(self):
         self.check([made_up(each, 0.01, queued=0) for each in NOISY], made_up(2, 0.01, queued=0), "unsure", "differ")
@@ -237,8 +260,7 @@ class Real(RunsTest):
         found = {each["name"]: each["comparison"] for each in report["regions"]}
         self.assertEqual([found[name]["verdict"] for name in ("all", "grows", "added")], ["slower", "slower", "new"])
         if "scheduling" in report:  # No core makes 24,000 additions in less time.
-            for name in "probe_seconds", "calm_probe_seconds":
-                self.assertGreater(report["scheduling"][name], 0.3e-6)
+            self.assertGreater(report["scheduling"]["probe_seconds"], 0.3e-6)
         self.assertEqual([found["added"][name] for name in ("baseline", "ratio", "low", "high")], [None] * 4)
         self.assertEqual([each["path"] for each in report["findings"] if each["kind"] == "slower"][0], ["all", "grows"])
         self.assertEqual([each["path"] for each in report["baseline"]["vanished"]], [["all", "gone"]])
@@ -278,6 +300,13 @@ class Real(RunsTest):
         self.run_program(WORKLOAD, "rest", "s200000", BURETTE_OUTPUT="r.json", BURETTE_BASELINE="base-*.json")
         rest = self.read_regions("r.json")["all/rest"]["comparison"]
         self.assertEqual((rest["verdict"], rest["figure"]), ("slower", "seconds"))
+
+    def test_the_other_threads_time_is_told_from_the_main_one_s(self):
+        self.run_program(WORKLOAD, "own", "c20000", "team", "p20000", BURETTE_OUTPUT="r.json", OMP_NUM_THREADS="2",
+                         OMP_WAIT_POLICY="passive")  # fmt: skip
+        scheduling = self.read_json("r.json").get("scheduling") or self.skipTest("the kernel has no schedstat")
+        self.assertTrue(0.09 < scheduling["other_threads_seconds"] < 0.2, scheduling)
+        self.assertGreater(scheduling["calm_probe_seconds"], 0.3e-6)
 
     def test_a_baseline_that_cannot_be_used_costs_no_report(self):
         (self.folder / "cut.json").write_text('{"format": "burette-report", ')

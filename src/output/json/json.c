@@ -410,6 +410,8 @@ static void json_scheduling(struct json_stream *json, const struct result_schedu
     json_number(json, "threads", scheduling->threads);
     json_number(json, "running_seconds", scheduling->running_seconds);
     json_number(json, "queued_seconds", scheduling->queued_seconds);
+    if (scheduling->other_threads_seconds > 0)
+        json_number(json, "other_threads_seconds", scheduling->other_threads_seconds);
     if (scheduling->probe_seconds > 0)
         json_number(json, "probe_seconds", scheduling->probe_seconds);
     if (scheduling->calm_probe_seconds > 0)

@@ -43,7 +43,8 @@ struct moments best_calls_when_calm(const struct best_calls *calls)
     struct moments figures = {0};
     for (const struct best_call *run = calls->runs; run < calls->runs + count; run++)
         moments_add(&figures,
-                    fmax(run->figure - fmax(run->calm_probe - calm, 0), calls->runs[0].figure));
+                    fmax(run->figure - fmin(fmax(run->calm_probe - calm, 0), CLOCK_RATE_RANGE),
+                         calls->runs[0].figure));
     return figures;
 }
 

@@ -23,7 +23,7 @@ struct best_calls {
 
 void best_calls_add(struct best_calls *calls, const struct observation *run);
 
-/* What they would have been on the calmest core that any run saw. */
+/* What they would have been at the clock rate of the calmest core that any run saw. */
 struct moments best_calls_when_calm(const struct best_calls *calls);
 
 /* How much a call may be slowed on a core whose probe is `probe`, against one with `other`. It is 0

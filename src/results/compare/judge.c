@@ -21,6 +21,9 @@
 /* A region's calls are alike if their mean is within this factor of the fastest. */
 #define ALIKE_WITHIN 1.25
 
+/* A few runs may show only a part of what a neighbour does to a region. */
+#define EFFECT_MARGIN 2
+
 enum { GOOD_RUN_COUNT = 5 };
 
 void history_add(struct history *history, const struct observation *earlier,
@@ -39,6 +42,7 @@ void history_add(struct history *history, const struct observation *earlier,
     moments_add(&history->queueing, earlier->queueing);
     moments_add(&history->crowding, earlier->crowding);
     moments_add(&history->probe, earlier->probe);
+    moments_add(&history->sharing, earlier->probe - earlier->calm_probe);
     best_calls_add(&history->best_calls, earlier);
     history->has_other_team |= earlier->members != now->members;
     history->has_estimate |= earlier->is_estimate;
@@ -85,6 +89,13 @@ static void widen_by_excess(struct estimate *estimate, enum doubt_cause cause,
         return;
     const double shift = weight * (now - fmin(fmax(now, earlier->min), earlier->max));
     widen(estimate, cause, fmin(fmax(shift, 0), most), fmin(fmax(-shift, 0), most));
+}
+
+static void widen_by_mean_probe(struct estimate *estimate, const struct history *history,
+                                const struct observation *now)
+{
+    widen_by_excess(estimate, DOUBT_CORE, &history->probe, now->probe, PROBE_WEIGHT,
+                    MOST_CORE_SLOWDOWN);
 }
 
 static bool calls_are_alike(const struct history *history)
@@ -140,8 +151,7 @@ static struct estimate estimate_by_total_time(const struct history *history,
     struct estimate estimate =
         estimate_from(runs->mean, now->figures[by],
                       hypot(noise_of_runs(history, now, runs), noise_of_calls(history)), by);
-    widen_by_excess(&estimate, DOUBT_CORE, &history->probe, now->probe, PROBE_WEIGHT,
-                    MOST_CORE_SLOWDOWN);
+    widen_by_mean_probe(&estimate, history, now);
     /* A disturbance slows some calls, and more work slows all. */
     if (calls_are_alike(history))
         widen_by_excess(&estimate, DOUBT_CALLS, &history->slack, now->slack, 1, M_LN2);
@@ -150,6 +160,21 @@ static struct estimate estimate_by_total_time(const struct history *history,
     if (by == BY_SECONDS && (now->is_estimate || history->has_estimate))
         widen(&estimate, DOUBT_RUNS, LEAST_TIME_NOISE, LEAST_TIME_NOISE);
     return estimate;
+}
+
+/* The fastest call may have moved towards the others, or away, with the whole as it was. So the gap
+ * between them may leave the baseline's range only as far as a neighbour explains that. How much
+ * one slows this region shows in how the gap varied with it. */
+static void widen_by_evenness(struct estimate *estimate, const struct history *history,
+                              const struct observation *now)
+{
+    const struct moments *slack = &history->slack, *sharing = &history->sharing;
+    const double effect = fmin(
+        EFFECT_MARGIN * (slack->max - slack->min) / (sharing->max - sharing->min), PROBE_WEIGHT);
+    const double share = sharing->count == slack->count ? now->probe - now->calm_probe : NAN;
+    const double least = slack->min - effect * fmax(sharing->min - share, 0);
+    const double most = slack->max + effect * fmax(share - sharing->max, 0);
+    widen(estimate, DOUBT_CALLS, fmax(least - now->slack, 0), fmax(now->slack - most, 0));
 }
 
 static struct estimate estimate_by_best_call(const struct history *history,
@@ -161,13 +186,13 @@ static struct estimate estimate_by_best_call(const struct history *history,
                                              noise_of_runs(history, now, &runs), BY_BEST_SECONDS);
     if (now->has_helpers || history->best_calls.has_helpers)
         widen(&estimate, DOUBT_RUNS, LEAST_TIME_NOISE, LEAST_TIME_NOISE);
-    if (isnan(calm - now->calm_probe))
+    if (isnan(calm - now->calm_probe)) {
         widen(&estimate, DOUBT_RUNS, noise_of_calls(history) / 2, noise_of_calls(history) / 2);
+        widen_by_mean_probe(&estimate, history, now);
+    }
     widen(&estimate, DOUBT_CORE, core_slowdown(now->calm_probe, calm),
           core_slowdown(calm, now->calm_probe));
-    /* The fastest call may have moved towards the others, or away, with the whole as it was. */
-    widen(&estimate, DOUBT_CALLS, fmax(history->own_slack.min - now->slack, 0),
-          fmax(now->own_slack - history->slack.max, 0));
+    widen_by_evenness(&estimate, history, now);
     return estimate;
 }
 

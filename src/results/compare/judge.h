@@ -10,6 +10,7 @@ struct history {
     bool is_known; /* some run has the region, if only for those inside it */
     struct moments figures[YARDSTICKS], calls, call_error, slack, own_slack, queueing, crowding,
         probe;
+    struct moments sharing; /* the mean probe over the calm one */
     struct best_calls best_calls;
     bool has_other_team, has_estimate, has_snapshot, has_unfinished;
 };

@@ -10,6 +10,9 @@
 /* Below this, the clock's steps and the markers' own time are much of a call. */
 #define SHORTEST_BEST_CALL 10e-6
 
+/* A few calm probes do not show that the core was calm for longer than the time between two. */
+#define LONGEST_CALM_CALL 10e-3
+
 static bool counts_instructions(const struct figure *event)
 {
     static const char *const names[] = {"instructions",     "INSTR_RETIRED_ANY",
@@ -66,10 +69,9 @@ static double crowding_of(const struct results *results)
 /* Whether other threads than its own were busy for long enough to have done some of its work. */
 static bool may_have_helpers(const struct results *results, const struct result_region *region)
 {
-    const struct result_scheduling *scheduling = &results->census.scheduling;
-    return scheduling->running_seconds + scheduling->queued_seconds -
-               region_member_count(region) * results->seconds >
-           region->seconds / 4;
+    const double of_members = (region_member_count(region) - 1) * results->seconds;
+    return results->rank_count > 1 ||
+           results->census.scheduling.other_threads_seconds - of_members > region->seconds / 4;
 }
 
 struct observation observe(const struct observer *observer, const struct result_region *region)
@@ -97,7 +99,9 @@ struct observation observe(const struct observer *observer, const struct result_
                              : NAN;
     const struct result_scheduling *scheduling = &results->census.scheduling;
     const double probe = is_waiting ? NAN : log_if_positive(scheduling->probe_seconds);
-    const double calm_probe = is_waiting ? NAN : log_if_positive(scheduling->calm_probe_seconds);
+    const double calm_probe = is_waiting || call->min > LONGEST_CALM_CALL
+                                  ? NAN
+                                  : log_if_positive(scheduling->calm_probe_seconds);
     const double own_slack =
         slack - fmin(PROBE_WEIGHT * fmax(probe - calm_probe, 0), MOST_CORE_SLOWDOWN);
     /* A fastest call that is longer than the mean CPU time of one was itself held up. */

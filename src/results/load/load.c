@@ -54,17 +54,23 @@ static void load_efficiency(const struct place *report)
             .why = as_reason(at)};
 }
 
+static double seconds_or_zero(struct place at)
+{
+    return at.json ? as_seconds(at) : 0;
+}
+
 static void load_scheduling(const struct place *report)
 {
     const struct place at = optional(report, "scheduling");
     if (!at.json)
         return;
-    const struct place probe = optional(&at, "probe_seconds");
-    const struct place calm = optional(&at, "calm_probe_seconds");
     report->loading->results->census.scheduling = (struct result_scheduling){
-        as_int(required(&at, "threads")), as_seconds(required(&at, "running_seconds")),
-        as_seconds(required(&at, "queued_seconds")), probe.json ? as_seconds(probe) : 0,
-        calm.json ? as_seconds(calm) : 0};
+        .threads = as_int(required(&at, "threads")),
+        .running_seconds = as_seconds(required(&at, "running_seconds")),
+        .queued_seconds = as_seconds(required(&at, "queued_seconds")),
+        .other_threads_seconds = seconds_or_zero(optional(&at, "other_threads_seconds")),
+        .probe_seconds = seconds_or_zero(optional(&at, "probe_seconds")),
+        .calm_probe_seconds = seconds_or_zero(optional(&at, "calm_probe_seconds"))};
 }
 
 static void load_sampling_and_trace(const struct place *report)
