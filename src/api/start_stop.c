@@ -187,9 +187,8 @@ static NOINLINE int stop_in_other_form(const char *text, struct recorder *record
     return stop_if_chosen(text, TAG_TERMINATED, recorder, self);
 }
 
-/* A thread gets no `self` while markers are off. That is made the straight way through, since one
- * taken branch is a quarter of what is left of such a call, and is hidden by the clock in others.
- */
+/* A thread gets no `self` while markers are off. The hints let such a call return without taking a
+ * branch, which saves it a quarter of its time and costs a measuring call next to nothing. */
 static ALWAYS_INLINE bool is_off(const struct marker_thread *self)
 {
     return LIKELY(!self) && LIKELY(atomic_load_explicit(&markers_are_off, memory_order_relaxed));
@@ -220,7 +219,7 @@ int likwid_markerStopRegion(const char *tag)
     if (UNLIKELY(!recorder))
         return marker_call(recorder_stop, tag, TAG_TERMINATED);
     const enum recorder_form form = recorder->form;
-    /* To write a slot that no one reads costs FORM_QUICK less than a branch would cost a team. */
+    /* FORM_QUICK shares the team's code, and writes `idle_slot`: that is cheaper than a branch. */
     return LIKELY(form <= FORM_IN_TEAM)  ? stop_in_form(tag, recorder, self, FORM_IN_TEAM)
            : form == FORM_MAPPED         ? stop_mapped(tag, recorder, self)
            : form == FORM_MAPPED_IN_TEAM ? stop_mapped_in_team(tag, recorder, self)

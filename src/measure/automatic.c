@@ -50,7 +50,7 @@ static void leave_under_open_markers(struct recorder *recorder, struct region *c
     }
     recorder_stop(recorder, construct->tag->literal, TAG_TERMINATED);
 
-    /* A probe would leave the parents, but not the starts that are put back. */
+    /* No probe here: it would be taken out of the parents, but not of the calls that move. */
     struct core_probes *const probes = recorder->probes;
     recorder->probes = NULL;
 

@@ -19,7 +19,7 @@ enum { TAG_SHOWN_BYTES = 200 };
 /* The shared clock then adds about 1% to a call. */
 #define LONG_CALL_SECONDS 10e-6
 
-/* Probes then take 0.03% of one thread's time. */
+/* That is 10 ms, so probes of the core take 0.03% of one thread's time. */
 enum { LONG_CALLS_BETWEEN_PROBES = 1000 };
 
 static int shown_length(size_t length)
@@ -137,7 +137,7 @@ static void enter_region(struct recorder *recorder, struct region *region)
     struct frame *frame = region->frame;
     const bool is_long = region_expects_long_call(region);
     const bool may_be_fast = !is_long && !(recorder->form & FORM_GENERAL);
-    /* Its last stop, if it has one, is recent enough in a loop, and saves reading the clock. */
+    /* The region's last stop stands in for the time, which saves reading the clock. */
     if (recorder->probes &&
         UNLIKELY(region->calls == 0 || core_probes_are_due(recorder->probes, region->last_stop)))
         probe_core(recorder);

@@ -97,7 +97,7 @@ struct recorder {
     int level;                    /* as it was when `current` was last chosen */
     const struct region *context; /* and what the watched slot held then */
     region_slot *slot;            /* for that level */
-    region_slot idle_slot;        /* takes its place without a seat */
+    region_slot idle_slot;        /* what `slot` points to without OpenMP */
     int omp_thread, cpu;          /* as last seen, or -1 */
 
     struct meter meter;

@@ -71,14 +71,21 @@ static bool read_schedstat(pid_t thread, uint64_t ns[2])
 
 static struct {
     _Atomic pid_t thread;
-    _Atomic uint64_t ns[2];
+    _Atomic uint64_t ns[2], process_ns;
 } scheduled_at_begin;
 
 struct core_probes census_probes;
 
+/* Read it before schedstat: it brings the caller's up to date, which otherwise lags by a tick. */
+static uint64_t process_cpu_ns(void)
+{
+    return clock_ns(CLOCK_PROCESS_CPUTIME_ID);
+}
+
 void census_begin_scheduling(void)
 {
     uint64_t ns[2] = {0};
+    scheduled_at_begin.process_ns = process_cpu_ns();
     scheduled_at_begin.thread = read_schedstat(getpid(), ns) ? getpid() : 0;
     scheduled_at_begin.ns[0] = ns[0];
     scheduled_at_begin.ns[1] = ns[1];
@@ -91,7 +98,7 @@ struct result_scheduling census_scheduling(void)
     DIR *tasks = opendir("/proc/self/task");
     if (!tasks)
         return sum;
-    double of_main = 0;
+    uint64_t others_ns = process_cpu_ns() - scheduled_at_begin.process_ns;
     for (pid_t thread; (thread = next_thread(tasks));) {
         uint64_t ns[2];
         if (!read_schedstat(thread, ns))
@@ -99,14 +106,14 @@ struct result_scheduling census_scheduling(void)
         for (int i = 0; i < 2 && thread == scheduled_at_begin.thread; i++)
             ns[i] -= MIN(ns[i], scheduled_at_begin.ns[i]);
         if (thread == getpid())
-            of_main = 1e-9 * (double)ns[0];
+            others_ns -= MIN(others_ns, ns[0]);
         sum.threads++;
         sum.running_seconds += 1e-9 * (double)ns[0];
         sum.queued_seconds += 1e-9 * (double)ns[1];
     }
     closedir(tasks);
     if (sum.threads > 0) {
-        sum.other_threads_seconds = fmax(census_cpu_seconds() - of_main, 0);
+        sum.other_threads_seconds = 1e-9 * (double)others_ns;
         core_probes_take(&census_probes);
         sum.probe_seconds = core_probes_mean_seconds(&census_probes);
         sum.calm_probe_seconds = core_probes_calm_seconds(&census_probes);

@@ -62,12 +62,35 @@ TEST(regions_that_are_called_once_are_probed_too)
     end_markers();
 }
 
+static void *spin(void *seconds)
+{
+    spin_cpu_seconds(*(double *)seconds);
+    return NULL;
+}
+
+/* It tells whether the probes may have missed a core. */
+TEST(other_threads_time_has_ended_threads_and_none_of_the_main_one)
+{
+    likwid_markerInit();
+    if (census_scheduling().threads == 0)
+        skip_because("the kernel has no schedstat");
+    for (int i = 0; i < 10 && !SANITIZED; i++) { /* A sanitizer may have a thread of its own. */
+        spin_cpu_seconds(5.3e-3);
+        assert_between(census_scheduling().other_threads_seconds, 0, 2e-3);
+    }
+    on_threads(1, spin, &(double){0.05}, sizeof(double));
+    likwid_markerInit(); /* A second one does not begin the run anew. */
+    assert_between(census_scheduling().other_threads_seconds, 0.045, 0.2);
+    end_markers();
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_interrupted_probe_moves_neither_figure_much),
         cmocka_unit_test(all_threads_together_take_one_in_10_ms_whether_calls_are_long_or_short),
         cmocka_unit_test(regions_that_are_called_once_are_probed_too),
+        cmocka_unit_test(other_threads_time_has_ended_threads_and_none_of_the_main_one),
     };
     return RUN_TESTS(tests, argc, argv);
 }

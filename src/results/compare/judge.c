@@ -164,7 +164,8 @@ static struct estimate estimate_by_total_time(const struct history *history,
 
 /* The fastest call may have moved towards the others, or away, with the whole as it was. So the gap
  * between them may leave the baseline's range only as far as a neighbour explains that. How much
- * one slows this region shows in how the gap varied with it. */
+ * one slows this region shows in how the gap varied with it. Without calm probes `share` is NaN,
+ * which fmax turns into no excuse. */
 static void widen_by_evenness(struct estimate *estimate, const struct history *history,
                               const struct observation *now)
 {
